@@ -1,0 +1,69 @@
+"""The Python API: what `inspector check` and `inspector assemble` give, as values."""
+
+from collections.abc import Collection, Iterator
+from os import PathLike
+from pathlib import Path
+
+from inspector.dialects import DIALECTS
+from inspector.errors import InspectorError
+from inspector.importers import open_bytes, open_path
+from inspector.rules import RULES
+from inspector.stream.loading import load_streams
+from inspector.stream.report import Report, findings_of, report_on
+from inspector.stream.stream import Stream
+from inspector.wire.jsontext import Object
+
+__all__ = ["InspectorError", "Report", "assemble", "check", "check_all"]
+
+Input = str | PathLike[str] | bytes
+
+
+def check(
+    source: Input,
+    *,
+    exchange: int | None = None,
+    dialect: str | None = None,
+    ignore: Collection[str] = (),
+) -> Report:
+    """The report on the one stream in a file, or in bytes. Raises InspectorError."""
+    return _report(_only(source, exchange, dialect), source, ignore)
+
+
+def check_all(
+    source: Input, *, dialect: str | None = None, ignore: Collection[str] = ()
+) -> list[Report]:
+    """A report on each stream in a file, or in bytes. Raises InspectorError."""
+    return [_report(stream, source, ignore) for stream in _streams(source, None, dialect)]
+
+
+def assemble(
+    source: Input,
+    *,
+    exchange: int | None = None,
+    dialect: str | None = None,
+    complete: bool = False,
+) -> Object:
+    """The message as the vendor's unstreamed JSON. With `complete`, only its finished blocks."""
+    return _only(source, exchange, dialect).message(complete_only=complete)
+
+
+def _streams(source: Input, exchange: int | None, dialect: str | None) -> Iterator[Stream]:
+    if dialect is not None and dialect not in DIALECTS:
+        raise InspectorError(f"there is no dialect {dialect!r}; use one of {', '.join(DIALECTS)}")
+    opened = open_bytes([source]) if isinstance(source, bytes) else open_path(Path(source))
+    return load_streams(opened, exchange, dialect)
+
+
+def _only(source: Input, exchange: int | None, dialect: str | None) -> Stream:
+    streams = _streams(source, exchange, dialect)
+    stream = next(streams)
+    if next(streams, None):
+        raise InspectorError("it holds several streams; pass `exchange`, or use check_all")
+    return stream
+
+
+def _report(stream: Stream, source: Input, ignore: Collection[str]) -> Report:
+    if unknown := [name for name in ignore if name not in RULES]:
+        raise InspectorError(f"there is no rule {unknown[0]!r}; `inspector explain` lists them")
+    name = "-" if isinstance(source, bytes) else str(source)
+    return report_on(stream, name, findings_of(stream, ignore))

@@ -1,0 +1,26 @@
+"""How a message ends: a stop with its meaning, or a failure."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# `done` rules tool calls out and `tool` requires one. `neutral` says nothing about them.
+Outcome = Literal["done", "tool", "neutral", "truncated", "refused", "filtered", "abnormal"]
+
+
+class Stop(Struct, frozen=True):
+    event: int
+    reason: str
+    outcome: Outcome
+    choice: int = 0
+
+
+class Failure(Struct, frozen=True):
+    """An error that the server reported. `retry` is None where its kind does not tell."""
+
+    kind: str
+    message: str
+    retry: bool | None = None
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.kind, self.message) if part) or "no details"

@@ -1,0 +1,101 @@
+"""Parsing a tool's input once, and saying which fragment spoiled it."""
+
+import json
+
+from inspector import limits
+from inspector.assembly.block import Block
+from inspector.assembly.reporter import Reporter
+from inspector.rules import Rule, Spot, content
+from inspector.text import quote
+from inspector.wire import jsontext
+
+
+def parse(block: Block) -> None:
+    """Empty input is no fault: a tool without parameters streams none."""
+    text = block.whole_text
+    try:
+        block.parsed = jsontext.decode(text) if text.strip() else None
+        block.invalid = bool(text.strip()) and not isinstance(block.parsed, dict)
+    except (ValueError, limits.LimitError):
+        block.parsed, block.invalid = None, True
+
+
+def is_unfinished(block: Block) -> bool:
+    """Whether a call that a limit or a filter interrupted lacks some of its input."""
+    return block.holds_json and (block.invalid or block.parsed is None)
+
+
+def describe(block: Block) -> str:
+    return f"{quote(block.name) if block.name else 'the call'} (block {block.number})"
+
+
+def judge(reporter: Reporter, blocks: list[Block]) -> None:
+    calls = [block for block in blocks if block.holds_json and not block.discarded]
+    invalid = [block for block in calls if block.invalid]
+    starved = [block for block in calls if not block.text.events]
+    for position, block in enumerate(invalid):
+        at, reason = _fault(str(block.text))
+        rule = content.INVALID_TOOL_INPUT
+        message = f"the input of {describe(block)} is no JSON object: {reason}"
+        if (repeat := _repeat(block, at)) is not None:
+            rule, at = content.TOOL_INPUT_REPEATED, repeat
+            message = f"the input of {describe(block)} is sent again from character {at + 1}"
+        elif other := _mixed_with(block, at, invalid[position + 1 : position + 9] + starved[:9]):
+            message = f"the input of {describe(block)} is mixed with that of {describe(other)}"
+            _point(reporter, content.TOOL_INPUTS_MIXED, message, block, at)
+            return
+        _point(reporter, rule, message, block, at)
+
+
+def _fault(text: str) -> tuple[int, str]:
+    try:
+        jsontext.decode(text)
+    except json.JSONDecodeError as error:
+        if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated string"):
+            return len(text) - 1, f"it breaks off after {quote(text[-24:])}"
+        reason = error.msg.removesuffix(" at").lower()
+        return error.pos, f"{reason} at character {error.pos + 1}, {quote(text[error.pos :], 16)}"
+    except (ValueError, limits.LimitError) as error:
+        return 0, str(error)
+    return 0, f"it is {quote(text)}"
+
+
+def _repeat(block: Block, fault: int) -> int | None:
+    """Where the input starts to repeat itself, if that is what is wrong."""
+    text = str(block.text)
+    before, rest = text[:fault], text[fault:].strip()
+    first = jsontext.decode_or_none(before)
+    if first is not None and rest and (first == {} or first == jsontext.decode_or_none(rest)):
+        return fault
+    start, end = block.text.span_of(block.text.event_of(fault))
+    fragment = text[start:end]
+    resent_all = start > 1 and fragment.startswith(text[:start])
+    resent_last = len(fragment) > 2 and text.endswith(fragment, 0, start)
+    return start if resent_all or resent_last else None
+
+
+def _mixed_with(block: Block, fault: int, suspects: list[Block]) -> Block | None:
+    """Another spoiled or empty call that was under way when this one went wrong."""
+    went_wrong = block.text.event_of(fault)
+    for other in suspects:
+        # What this call lacks may have landed in the next one, which then starts badly.
+        headless = other.invalid and not str(other.text).lstrip().startswith("{")
+        if headless or other.opened <= went_wrong <= (other.closed or went_wrong):
+            return other
+    return None
+
+
+def _point(reporter: Reporter, rule: Rule, message: str, block: Block, at: int) -> None:
+    event = block.text.event_of(at)
+    start, end = block.text.span_of(event)
+    text = str(block.text)
+    shown_from = max(start, at - 40)
+    needle, before = _escaped(text[shown_from : min(end, at + 40)]), _escaped(text[shown_from:at])
+    spot = Spot(needle, len(before), len(_escaped(text[at : at + 1])))
+    reporter.report(
+        rule, message, event=event, block=block, spot=spot, subject=block, since=block.opened
+    )
+
+
+def _escaped(text: str) -> str:
+    return jsontext.dumps(text)[1:-1]

@@ -1,0 +1,68 @@
+"""The command line. Each command is a module, imported only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from inspector.errors import InspectorError
+from inspector.text import visible
+
+COMMANDS = (
+    *("open", "send", "proxy", "serve", "check", "assemble"),
+    *("events", "diff", "export", "learn", "explain"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that is no command is a file to open."""
+        is_ours = args and args[0] in (*COMMANDS, "-h", "--help", "--version")
+        return super().parse_args(
+            ctx, args if is_ours or ctx.resilient_parsing else ["open", *args]
+        )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except InspectorError as error:
+            click.echo(f"inspector: {visible(str(error))}", err=True)
+        except OSError as error:
+            # Otherwise Python tries the unwritten output again on exit, and complains.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(141)
+            click.echo(f"inspector: {visible(error.strerror or str(error))}", err=True)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        raise click.exceptions.Exit(2)
+
+
+@click.group("inspector", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="llm-stream-inspector", prog_name="inspector")
+def main() -> None:
+    """See an LLM stream's bytes, events, blocks and timing, and what went wrong where.
+
+    \b
+    Examples:
+      inspector                     home: new request, recordings, lessons
+      inspector capture.har         open any saved stream
+      curl -N ... | inspector -     watch a pipe
+      inspector check run.jsonl     the verdict, for scripts and CI
+
+    Exit status: 0 if every verdict is ok, 1 for any other verdict, 2 for bad usage or input.
+    """

@@ -1,0 +1,33 @@
+import click
+
+from inspector.cli import common
+from inspector.text import visible
+
+
+@click.command("assemble")
+@click.argument("file", type=common.file_type)
+@click.option("--complete", is_flag=True, help="Only the blocks that finished: what can be reused.")
+@click.option("--json", "as_json", is_flag=True, help="One document a line, even on a terminal.")
+@common.exchange_option
+@common.dialect_option
+def command(
+    file: str, complete: bool, as_json: bool, exchange: int | None, dialect: str | None
+) -> None:
+    """Print the final message as the vendor's non-streaming JSON.
+
+    \b
+    Example:
+      inspector assemble run.jsonl | jq .content
+    """
+    indent = 2 if common.has_terminal() and not as_json else None
+    status = 0
+    for stream in common.streams_in(file, exchange, dialect):
+        common.write_json(stream.message(complete_only=complete), indent=indent)
+        if stream.verdict != "ok":
+            status = 1
+            errors = [finding.text for finding in stream.findings() if finding.severity == "error"]
+            note = f"exchange {stream.number} is {stream.verdict}" + "".join(
+                f": {e}" for e in errors[:1]
+            )
+            click.echo(f"inspector: {visible(note)}", err=True)
+    raise click.exceptions.Exit(status)

@@ -1,0 +1,65 @@
+"""What the commands share: reading their inputs, and writing text that stays text."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import click
+
+from inspector.dialects import DIALECTS
+from inspector.errors import InspectorError
+from inspector.importers import open_bytes, open_path
+from inspector.recording.source import SLICE_BYTES, Source
+from inspector.stream.loading import load_streams
+from inspector.stream.stream import Stream
+from inspector.wire import jsontext
+
+# JSON may hold these as they are, but a terminal would obey them.
+_RAW_CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+file_type = click.Path(allow_dash=True, readable=False)
+exchange_option = click.option(
+    "--exchange", type=click.IntRange(1), metavar="N", help="Only this exchange of the file."
+)
+dialect_option = click.option(
+    "--dialect", type=click.Choice(list(DIALECTS)), help="Use this dialect instead of detecting it."
+)
+
+
+@contextmanager
+def about(name: str) -> Iterator[None]:
+    """Say which input an error is about."""
+    try:
+        yield
+    except InspectorError as error:
+        raise type(error)(f"{'standard input' if name == '-' else name}: {error}") from None
+
+
+def open_input(name: str) -> Source:
+    if name == "-":
+        return open_bytes(iter(partial(sys.stdin.buffer.read, SLICE_BYTES), b""))
+    return open_path(Path(name))
+
+
+def streams_in(name: str, exchange: int | None, dialect: str | None) -> Iterator[Stream]:
+    with about(name):
+        yield from load_streams(open_input(name), exchange, dialect)
+
+
+def has_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def write(text: str, *, end: str = "\n") -> None:
+    """As UTF-8, whatever the locale. The caller has made stream text visible."""
+    sys.stdout.buffer.write((text + end).encode(errors="backslashreplace"))
+
+
+def write_json(value: jsontext.Json, *, indent: int | None = None) -> None:
+    text = jsontext.dumps(value, indent=indent)
+    if not text.isascii() or "\x7f" in text:
+        text = _RAW_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    write(text)

@@ -1,0 +1,88 @@
+import click
+import msgspec
+
+from inspector.cli import common
+from inspector.cli.diagnostics import Diagnostics
+from inspector.errors import InspectorError
+from inspector.stream.diff import Difference, differences
+from inspector.stream.stream import Stream
+from inspector.text import plural, visible
+
+
+@click.command("diff")
+@click.argument("a", type=common.file_type)
+@click.argument("b", type=common.file_type)
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line, for each pair.")
+@click.option("--view", is_flag=True, help="Show the two side by side, in the TUI.")
+@common.exchange_option
+@click.option("--exchange-b", type=click.IntRange(1), metavar="N", help="B's exchange, if another.")
+@common.dialect_option
+def command(
+    a: str,
+    b: str,
+    as_json: bool,
+    view: bool,
+    exchange: int | None,
+    exchange_b: int | None,
+    dialect: str | None,
+) -> None:
+    """Say what changed from stream A to stream B. Exits 1 when the content differs.
+
+    Content is the blocks, their text, tool input, signatures and citations, and the ending. Usage,
+    ids, events, headers and timing are reported too. Several streams are paired in order.
+
+    \b
+    Example:
+      inspector diff direct.jsonl through-gateway.jsonl
+    """
+    ours = list(common.streams_in(a, exchange, dialect))
+    theirs = list(common.streams_in(b, exchange_b or exchange, dialect))
+    if len(ours) != len(theirs):
+        raise InspectorError(
+            f"{a} holds {plural(len(ours), 'stream')} and {b} holds {len(theirs)}; "
+            "pick a pair with --exchange and --exchange-b"
+        )
+    pairs = [
+        (left, right, differences(left, right)) for left, right in zip(ours, theirs, strict=True)
+    ]
+    differing = [pair for pair in pairs if any(each.is_content for each in pair[2])]
+    if view:
+        if not common.has_terminal():
+            raise InspectorError("--view needs a terminal")
+        from inspector.tui import launch
+
+        left, right, _ = (differing or pairs)[0]
+        launch.diff((a, left), (b, right))
+    for left, right, found in () if view else pairs:
+        if as_json:
+            common.write_json(
+                {
+                    "a": {"file": a, "exchange": left.number, "verdict": left.verdict},
+                    "b": {"file": b, "exchange": right.number, "verdict": right.verdict},
+                    "same_content": not any(each.is_content for each in found),
+                    "differences": msgspec.to_builtins(found),
+                }
+            )
+        else:
+            _print((a, left), (b, right), found)
+    raise click.exceptions.Exit(int(bool(differing)))
+
+
+def _print(a: tuple[str, Stream], b: tuple[str, Stream], found: list[Difference]) -> None:
+    paint = Diagnostics().paint
+    for letter, (name, stream) in zip("AB", (a, b), strict=True):
+        facts = f"{name} exchange {stream.number} · {stream.dialect.name} · {stream.verdict}"
+        common.write(f"{paint(letter)} {visible(facts)}")
+    for each in found:
+        area = paint(f"{each.area:<10}", "error" if each.is_content else "")
+        events = [
+            f"{side} event {n}" for side, n in (("A", each.event_a), ("B", each.event_b)) if n
+        ]
+        place = paint(f" ({', '.join(events)})") if events else ""
+        common.write(f"{'!' if each.is_content else ' '} {area} {visible(each.message)}{place}")
+    differs = any(each.is_content for each in found)
+    common.write(
+        paint("The content differs.", "error")
+        if differs
+        else paint("The content is the same.", "ok")
+    )

@@ -1,0 +1,57 @@
+import click
+
+from inspector.cli import common
+from inspector.stream.stream import Stream
+from inspector.stream.summary import summarize
+from inspector.text import visible
+from inspector.wire.jsontext import Object
+
+
+@click.command("events")
+@click.argument("file", type=common.file_type)
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line, with the payload.")
+@common.exchange_option
+@common.dialect_option
+def command(file: str, as_json: bool, exchange: int | None, dialect: str | None) -> None:
+    """Print one decoded event a line.
+
+    \b
+    Example:
+      inspector events --json run.jsonl | jq 'select(.kind == "text_delta").data'
+    """
+    status = 0
+    for stream in common.streams_in(file, exchange, dialect):
+        for number in range(1, len(stream.events) + 1):
+            if as_json:
+                common.write_json(_as_json(stream, number))
+            else:
+                common.write(_as_text(stream, number))
+        status |= stream.verdict != "ok"
+    raise click.exceptions.Exit(status)
+
+
+def _as_text(stream: Stream, number: int) -> str:
+    time, block = stream.time_of(number), stream.block_of(number)
+    clock = "" if time is None else f" {time:8.3f}"
+    described = f"{stream.kind_of(number):<20} {summarize(stream, number)}"
+    place = f"{stream.number}.{number:<5}{clock} {block.number if block else '':>2}"
+    return f"{place} {visible(described)}".rstrip()
+
+
+def _as_json(stream: Stream, number: int) -> Object:
+    events, block, time = stream.events, stream.block_of(number), stream.time_of(number)
+    event = events[number]
+    return {
+        "exchange": stream.number,
+        "event": number,
+        "time": None if time is None else round(time, 6),
+        "kind": stream.kind_of(number),
+        "name": event.name or None,
+        "block": block.number if block else None,
+        "line": events.lines[number - 1] or None,
+        "offset": events.offsets[number - 1],
+        "length": len(event.raw),
+        "id": event.id,
+        "retry": event.retry,
+        "data": event.data.decode(errors="replace") if event.payload is None else event.payload,
+    }

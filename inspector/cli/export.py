@@ -1,0 +1,47 @@
+import sys
+from pathlib import Path
+
+import click
+
+from inspector.cli import common
+from inspector.stream.loading import check_number
+from inspector.text import visible_lines
+
+
+@click.command("export")
+@click.argument("file", type=common.file_type)
+@click.option(
+    "--as",
+    "--format",
+    "format",
+    type=click.Choice(["recording", "body", "har", "curl"]),
+    help="By default, what the output's name suggests, or a recording.",
+)
+@click.option("-o", "--output", type=Path, metavar="FILE", help="A new file; by default, print.")
+@click.option("--anonymize", is_flag=True, help="Replace prompts, content and ids; keep the shape.")
+@common.exchange_option
+def command(
+    file: str, format: str | None, output: Path | None, anonymize: bool, exchange: int | None
+) -> None:
+    """Write a stream out as a recording, a bare body, HAR or a curl command.
+
+    \b
+    Examples:
+      inspector export run.jsonl --anonymize -o bug.jsonl
+      inspector export capture.har --exchange 2 --as curl
+    """
+    from inspector.exporters import export, format_for
+    from inspector.recording.writer import save
+
+    with common.about(file):
+        source = common.open_input(file)
+        source.scan_all()
+        numbers = [check_number(source, exchange)] if exchange else source.numbers
+    pieces = export(source, numbers, format or format_for(output), anonymize=anonymize)
+    if output and str(output) != "-":
+        save(pieces, output)
+    elif common.has_terminal():
+        for piece in pieces:
+            common.write(visible_lines(piece.decode(errors="replace")), end="")
+    else:
+        sys.stdout.buffer.writelines(pieces)

@@ -1,0 +1,61 @@
+import sys
+from pathlib import Path
+
+import click
+
+from inspector.cli import common
+from inspector.errors import InspectorError
+
+
+@click.command("open")
+@click.argument("file", type=common.file_type, required=False)
+@common.exchange_option
+@common.dialect_option
+@click.option("--record", type=Path, metavar="FILE", help="With -: where to keep the recording.")
+@click.option("--no-record", is_flag=True, help="With -: keep no recording.")
+def command(
+    file: str | None,
+    exchange: int | None,
+    dialect: str | None,
+    record: Path | None,
+    no_record: bool,
+) -> None:
+    """Open a file in the four panes, or - for a pipe. The word `open` may be left out.
+
+    \b
+    Examples:
+      inspector capture.har --exchange 2
+      curl -sN https://... | inspector -
+    """
+    if file is None and not sys.stdin.isatty() and common.has_terminal():
+        file = "-"
+    source = None
+    if file is not None and (file != "-" or _is_redirected_file()):
+        from inspector.stream.loading import check_number
+
+        with common.about(file):
+            source = common.open_input(file)
+            if exchange:
+                check_number(source, exchange)
+    if not common.has_terminal():
+        raise InspectorError(
+            "the panes need a terminal; for text, use `inspector check`, `events` or `assemble`"
+        )
+    from inspector.tui import launch
+
+    if file is None:
+        launch.home()
+    elif source:
+        launch.file(source, None if file == "-" else Path(file), exchange, dialect)
+    else:
+        from inspector.cli.live import recording_target
+
+        with recording_target("pipe", record, no_record) as path:
+            launch.pipe(path, dialect)
+
+
+def _is_redirected_file() -> bool:
+    """A file has no arrival times worth recording."""
+    if sys.stdin.isatty():
+        raise InspectorError("nothing is piped in; try `curl -sN ... | inspector -`")
+    return sys.stdin.seekable()

@@ -1,0 +1,128 @@
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inspector.cli import common, live
+from inspector.errors import InspectorError
+from inspector.importers import open_path
+from inspector.net import pointing
+from inspector.net.capture import Capture
+from inspector.net.http import Settings
+from inspector.net.jobs import ProxyJob, Target
+from inspector.recording.redaction import Redactor
+from inspector.stream.listing import Entry, Listing
+from inspector.text import duration, number
+
+_DEFAULT_PORT = 8787
+_IDLE_SECONDS = 0.1
+
+
+@click.command("proxy")
+@click.argument("upstream")
+@click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"By default {_DEFAULT_PORT}, or any free port with a COMMAND.",
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--provider", metavar="NAME", help="Whose base-URL variable to set.")
+@live.capture_options
+def command(
+    upstream: str,
+    program: tuple[str, ...],
+    port: int | None,
+    host: str,
+    provider: str | None,
+    record: Path | None,
+    no_record: bool,
+    headless: bool,
+    **settings: Any,
+) -> None:
+    """Record another program's requests on their way to UPSTREAM, a URL or a provider's name.
+
+    \b
+    Examples:
+      inspector proxy https://api.anthropic.com -- python agent.py
+      inspector proxy http://localhost:8080 --port 9000
+    """
+    named = None if "://" in upstream else upstream
+    upstream = pointing.resolve_upstream(upstream, os.environ)
+    providers = pointing.providers_at(upstream, os.environ, provider or named)
+    if program and not providers:
+        raise InspectorError("say with --provider which vendor's SDK the command should point here")
+    port = port if port is not None else 0 if program else _DEFAULT_PORT
+    with live.recording_target("proxy", record, no_record) as path:
+        capture = Capture(ProxyJob(Target(str(path)), upstream, host, port, Settings(**settings)))
+        try:
+            url = capture.wait_until_ready()
+            variables = pointing.variables_for(providers, upstream, url)
+            live.tell(f"passing {url} on to {Redactor().url(upstream)}")
+            live.tell(f"follow it live with: inspector {shlex.quote(str(path))}")
+            if program:
+                raise click.exceptions.Exit(_run(program, variables, capture))
+            lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
+            lines = lines or [f"# Set your client's base URL to {url}"]
+            common.write("\n".join(lines))
+            sys.stdout.flush()
+            if headless or not common.has_terminal():
+                _log(path, capture)
+            else:
+                from inspector.tui import launch
+
+                launch.proxy(path, capture, lines)
+        finally:
+            capture.stop()
+            live.relay_messages(capture)
+
+
+def _run(program: tuple[str, ...], variables: dict[str, str], capture: Capture) -> int:
+    """Run the command with the terminal as its own, and return its status as a shell would."""
+    bypassed = ",".join(
+        filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"))
+    )
+    environment = os.environ | variables | {"NO_PROXY": bypassed, "no_proxy": bypassed}
+    try:
+        child = subprocess.Popen(program, env=environment)
+    except OSError as error:
+        live.tell(f"cannot run {program[0]}: {error.strerror}")
+        return 127 if isinstance(error, FileNotFoundError) else 126
+    # The terminal sends Ctrl-C to the command too, and what it means is for the command to say.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    while True:
+        try:
+            status = child.wait(_IDLE_SECONDS)
+        except subprocess.TimeoutExpired:
+            live.relay_messages(capture)
+        else:
+            return status if status >= 0 else 128 - status
+
+
+def _log(path: Path, capture: Capture) -> None:
+    """Wait for Ctrl-C. Only a terminal gets a line an exchange: an unread pipe would fill up."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: capture.cancel())
+    listing = Listing(open_path(path)) if sys.stderr.isatty() else None
+    while capture.running:
+        changed = listing.pump() if listing else None
+        for entry in changed or ():
+            if not entry.live:
+                live.tell(_line(entry))
+        if changed is None:
+            live.relay_messages(capture)
+            time.sleep(_IDLE_SECONDS)
+
+
+def _line(entry: Entry) -> str:
+    facts = [entry.route, str(entry.status or "no response"), entry.model]
+    facts += [f"TTFT {duration(entry.ttft)}", f"out {number(entry.usage.output)}"]
+    return f"{entry.number} " + " · ".join(filter(None, [*facts, entry.verdict, entry.problem]))

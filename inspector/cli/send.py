@@ -1,0 +1,165 @@
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inspector.cli import common, live
+from inspector.cli.diagnostics import Diagnostics
+from inspector.dialects.prompts import EFFORTS, Prompt, Turn
+from inspector.importers import open_path
+from inspector.net import building
+from inspector.net.capture import Capture
+from inspector.net.http import Settings
+from inspector.net.jobs import SendJob, Target
+from inspector.net.providers import provider_for, provider_named
+from inspector.recording.records import Request
+from inspector.stream.loading import Follower
+from inspector.stream.report import report_on
+from inspector.stream.stream import Stream
+from inspector.text import visible_lines
+from inspector.textfile import decode_text, read_text
+
+
+@click.command("send")
+@click.argument("prompt", required=False)
+@click.option(
+    "--provider",
+    metavar="NAME",
+    help="anthropic, openai, openai-responses, azure, gemini, vertex, vertex-claude, bedrock, "
+    "bedrock-claude, demo, or a named endpoint. By default anthropic, or what --url looks like.",
+)
+@click.option("--model", default="", metavar="NAME", help="By default, one of the provider's.")
+@click.option("--url", default="", metavar="URL", help="The whole endpoint.")
+@click.option("--body", type=common.file_type, metavar="FILE", help="The JSON body; - for a pipe.")
+@click.option("--curl", metavar="COMMAND", help="A curl command, a file with one, or - for a pipe.")
+@click.option("-H", "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="A header.")
+@click.option("--system", default="", metavar="TEXT", help="The system prompt.")
+@click.option("--tools", type=common.file_type, metavar="FILE", help="A JSON list of tools.")
+@click.option("--thinking", type=click.Choice(EFFORTS), help="Ask the model to think.")
+@click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="The most output tokens.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Headless, and print what `check --json` does."
+)
+@common.dialect_option
+@live.capture_options
+def command(
+    as_json: bool,
+    dialect: str | None,
+    record: Path | None,
+    no_record: bool,
+    headless: bool,
+    **options: Any,
+) -> None:
+    """Send a request, and watch and record its stream. With nothing to send, opens the composer.
+
+    A key from the environment goes only to its own vendor, or to the base URL set for it.
+
+    \b
+    Examples:
+      inspector send --provider demo "What is the weather in Lisbon?"
+      inspector send --url http://localhost:8080/v1/chat/completions "Hello"
+      inspector send --body request.json --record run.jsonl --headless
+    """
+    settings = Settings(**{name: options.pop(name) for name in Settings.__struct_fields__})
+    headless = headless or as_json or not common.has_terminal()
+    request, provider = _request(**options), options["provider"] or ""
+    if request is None and headless:
+        raise click.UsageError("give a PROMPT, --body or --curl")
+    with live.recording_target("send", record, no_record) as path:
+        if request is None or not headless:
+            from inspector.tui import launch
+
+            launch.send(request, provider, settings, path, dialect)
+            return
+        stream = _watch(
+            SendJob(Target(str(path)), request, provider, settings), dialect, not as_json
+        )
+        findings = stream.findings()
+        report = report_on(stream, "-" if no_record else str(path), findings)
+        if as_json:
+            common.write_json(report.as_json())
+        else:
+            text = Diagnostics(sys.stderr).render(stream, findings, report, report.file)
+            click.echo(text, err=True)
+    raise click.exceptions.Exit(int(not report.ok))
+
+
+def _text_of(name: str) -> str:
+    if name == "-":
+        return decode_text(sys.stdin.buffer.read(), "standard input")
+    return read_text(Path(name))
+
+
+def _request(
+    prompt: str | None,
+    provider: str | None,
+    model: str,
+    url: str,
+    body: str | None,
+    curl: str | None,
+    headers: tuple[str, ...],
+    system: str,
+    tools: str | None,
+    thinking: str | None,
+    max_tokens: int | None,
+) -> Request | None:
+    if sum(given is not None for given in (prompt, body, curl)) > 1:
+        raise click.UsageError("give only one of PROMPT, --body and --curl")
+    if prompt is None and (body or curl) and (system or tools or thinking or max_tokens):
+        raise click.UsageError("--system, --tools, --thinking and --max-tokens go with a PROMPT")
+    extra = building.parse_headers(list(headers))
+    if curl is not None:
+        from inspector.net.curl import parse_curl
+
+        if model:
+            raise click.UsageError("--model does not go with --curl; edit the command instead")
+        is_file = curl == "-" or os.path.exists(curl) or "curl" not in curl
+        pasted = parse_curl(_text_of(curl) if is_file else curl.replace("\r\n", "\n"), os.environ)
+        names = {name.lower() for name, _ in extra}
+        kept = [pair for pair in pasted.headers if pair[0].lower() not in names]
+        return Request(pasted.method, url or pasted.url, kept + extra, pasted.body)
+    chosen = provider_named(provider) if provider else provider_for(url)
+    if body is not None:
+        return building.from_body(chosen, _text_of(body), model, os.environ, url, extra)
+    if prompt is None:
+        return None
+    defined = building.parse_tools(_text_of(tools)) if tools else []
+    turns = [Turn("user", _text_of("-") if prompt == "-" else prompt)]
+    asked = Prompt(model or chosen.model, turns, system, defined, thinking or "", max_tokens)
+    return building.from_prompt(chosen, asked, os.environ, url, extra)
+
+
+def _watch(job: SendJob, dialect: str | None, prints_text: bool) -> Stream:
+    """Follow the recording to its end, printing the answer's text as it comes."""
+    capture = Capture(job)
+    try:
+        capture.wait_until_ready()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: capture.cancel())
+        follower = Follower(open_path(Path(job.target.path)), 1, dialect)
+        stream, printed, wrote = follower.stream, 0, False
+        while not stream.closed:
+            if not follower.pump():
+                time.sleep(live.POLL_SECONDS)
+            elif prints_text and printed < len(stream.events):
+                text = _new_text(stream, printed)
+                printed, wrote = len(stream.events), wrote or bool(text)
+                common.write(visible_lines(text), end="")
+                sys.stdout.flush()
+        common.write("", end="\n" * wrote)
+        sys.stdout.flush()
+    finally:
+        capture.stop()
+    live.relay_messages(capture)
+    return stream
+
+
+def _new_text(stream: Stream, printed: int) -> str:
+    answers = (
+        block for block in stream.assembly.blocks if block.kind == "text" and not block.choice
+    )
+    return "".join(str(block.text)[block.text.length_at(printed) :] for block in answers)

@@ -1,0 +1,56 @@
+"""One package a dialect. A new one needs a line in `DIALECTS` and nothing else."""
+
+import re
+
+from inspector.dialects import (
+    anthropic,
+    bedrock_converse,
+    bedrock_invoke,
+    gemini,
+    openai_chat,
+    openai_responses,
+    sse,
+)
+from inspector.dialects.dialect import Dialect
+from inspector.wire import jsontext
+
+__all__ = ["DIALECTS", "GENERIC", "Dialect", "for_data", "for_response", "for_url", "model_of"]
+
+# Detection asks them in this order.
+DIALECTS = {
+    dialect.name: dialect
+    for dialect in (
+        anthropic.DIALECT,
+        openai_responses.DIALECT,
+        openai_chat.DIALECT,
+        gemini.DIALECT,
+        bedrock_converse.DIALECT,
+        bedrock_invoke.DIALECT,
+        sse.DIALECT,
+    )
+}
+GENERIC = sse.DIALECT
+
+
+def for_data(name: str, data: bytes) -> Dialect | None:
+    """The dialect that an event gives away, even one whose framing is damaged."""
+    first_line = data[max(0, data.find(b"{")) :].partition(b"\n")[0]
+    payload = jsontext.decode_object(data) or jsontext.decode_object(first_line)
+    return next((each for each in DIALECTS.values() if each.recognises(name, payload)), None)
+
+
+def for_url(url: str) -> Dialect | None:
+    path = url.partition("?")[0].rstrip("/")
+    return next((each for each in DIALECTS.values() if path.endswith(each.paths)), None)
+
+
+def model_of(url: str, body: jsontext.Object) -> str | None:
+    """The model that a request names, in its body or in its path."""
+    in_path = re.search(r"/(?:models?|deployments)/([^/:?]+(?::\d+)?)", url)
+    named = jsontext.text_at(body, "model") or (in_path[1].replace("%3A", ":") if in_path else "")
+    return named[:200] or None
+
+
+def for_response(body: jsontext.Object) -> Dialect | None:
+    """The dialect of an unstreamed response."""
+    return next((each for each in DIALECTS.values() if each.recognises_whole(body)), None)

@@ -1,0 +1,35 @@
+"""Anthropic Messages, also as Vertex and the newer cloud gateways serve it."""
+
+from inspector.dialects.anthropic import requests
+from inspector.dialects.anthropic.fold import EVENTS, AnthropicFold, read_usage
+from inspector.dialects.dialect import Dialect
+from inspector.wire.jsontext import Object, text_at
+
+
+def _recognises(name: str, payload: Object) -> bool:
+    kind = text_at(payload, "type")
+    if kind == "error":
+        return "sequence_number" not in payload and isinstance(payload.get("error"), dict)
+    return kind in EVENTS and kind != "ping"
+
+
+DIALECT = Dialect(
+    name="anthropic",
+    title="Anthropic Messages",
+    fold=AnthropicFold,
+    recognises=_recognises,
+    paths=("/v1/messages", ":streamRawPredict", ":rawPredict"),
+    closing="message_stop",
+    resume="To resume, send a new request that quotes the partial text and asks for the rest "
+    "(up to Claude 4.5, as a final assistant message); partial tool calls and thinking cannot "
+    "be reused.",
+    error_event=(
+        "error",
+        {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}},
+    ),
+    ping_event=("ping", {"type": "ping"}),
+    names_events=True,
+    requests=requests,
+    recognises_whole=lambda response: response.get("type") == "message",
+    usage_of=lambda response: read_usage(response.get("usage")),
+)

@@ -1,0 +1,246 @@
+"""message_start (content_block_start content_block_delta* content_block_stop)* message_delta+
+message_stop, with ping and error anywhere."""
+
+from collections.abc import Callable
+
+from inspector.assembly import Assembly, Block, Kind, Outcome, Usage, checks
+from inspector.assembly.usage import count_at, total
+from inspector.dialects.anthropic import message as shape
+from inspector.dialects.fold import Fold
+from inspector.dialects.indexed import IndexedBlocks
+from inspector.rules import content, order
+from inspector.wire.jsontext import Json, Object, text_at
+
+STOP_REASONS: dict[str, Outcome] = {
+    "end_turn": "done",
+    "stop_sequence": "neutral",
+    "tool_use": "tool",
+    "pause_turn": "neutral",
+    "compaction": "neutral",
+    "max_tokens": "truncated",
+    "model_context_window_exceeded": "truncated",
+    "server_timeout": "truncated",
+    "refusal": "refused",
+    "schema_enforcement_failed": "abnormal",
+}
+BLOCK_KINDS: dict[str, Kind] = {
+    "text": "text",
+    "thinking": "thinking",
+    "redacted_thinking": "thinking",
+    "tool_use": "tool",
+    "server_tool_use": "server-tool",
+    "mcp_tool_use": "server-tool",
+}
+_TOOL_TYPES = ("tool_use", "server_tool_use", "mcp_tool_use")
+# For each delta: its name, the field that it appends if any, and the blocks that take it.
+DELTAS: dict[str, tuple[str, str | None, tuple[str, ...]]] = {
+    name: (name, field, blocks)
+    for name, field, blocks in (
+        ("text_delta", "text", ("text",)),
+        ("thinking_delta", "thinking", ("thinking",)),
+        ("input_json_delta", "partial_json", _TOOL_TYPES),
+        ("signature_delta", None, ("thinking",)),
+        ("citations_delta", None, ("text",)),
+        ("compaction_delta", None, ("compaction",)),
+    )
+}
+
+
+def read_usage(raw: Json) -> Usage:
+    cache_read = count_at(raw, "cache_read_input_tokens")
+    cache_write = count_at(raw, "cache_creation_input_tokens")
+    uncached = count_at(raw, "input_tokens")
+    return Usage(
+        input=None if uncached is None else total(uncached, cache_read, cache_write),
+        output=count_at(raw, "output_tokens"),
+        cache_read=cache_read,
+        cache_write=cache_write,
+        reasoning=count_at(raw, "output_tokens_details", "thinking_tokens"),
+    )
+
+
+class AnthropicFold(Fold):
+    def __init__(self, assembly: Assembly) -> None:
+        super().__init__(assembly)
+        self._message: Object = {}
+        self._blocks = IndexedBlocks(assembly, "index")
+        self._started = False
+        # What the message has passed, after which no content may come.
+        self._passed: str | None = None
+
+    def event(self, name: str | None, payload: Object) -> str:
+        kind = payload.get("type")
+        if kind != name or not kind:
+            kind = self._kind_of(name, payload)
+        if kind == "content_block_delta":
+            return self._delta(payload)
+        if kind not in EVENTS:
+            return self.unknown(kind)
+        if kind not in ("message_start", "ping", "error"):
+            self._check_place(kind)
+        EVENTS[kind](self, payload)
+        return kind
+
+    def message(self, *, complete_only: bool) -> Object:
+        return shape.build(self._message, self.assembly.blocks, complete_only=complete_only)
+
+    def _kind_of(self, name: str | None, payload: Object) -> str:
+        if "type" not in payload and (payload.get("error") or name in ("error", "ping")):
+            return name if name == "ping" else "error"
+        kind = self.need(payload, "type", str)
+        # An excerpt may begin between an event's name and its data.
+        in_excerpt = self.assembly.event == 1 and not name and kind != "message_start"
+        if kind and name is not None and not in_excerpt:
+            self.check_name(name, kind)
+        return kind or name or ""
+
+    def _check_place(self, kind: str) -> None:
+        if not self._started:
+            self._started = True
+            self.join_late(kind, "message_start")
+        elif self._passed == "message_stop" == kind:
+            self.assembly.report(order.UNMATCHED_STOP, "message_stop is sent a second time")
+        elif self._passed == "message_stop" or (self._passed and kind.startswith("content")):
+            self.after_end(kind, self._passed)
+
+    def _start(self, payload: Object) -> None:
+        message = self.need(payload, "message", dict)
+        assembly = self.assembly
+        if self._message:
+            same = message.get("id") == self._message.get("id")
+            text = "message_start is sent again" + ("" if same else ", for another message")
+            assembly.report(order.REPEATED_START, text, since=assembly.event)
+            if same and not assembly.blocks:
+                return
+            self._blocks, self._passed = IndexedBlocks(assembly, "index"), None
+            assembly.ended_at = None
+        self._started, self._message = True, dict(message)
+        if message:
+            self.need(message, "id", str)
+            assembly.name_model(self.need(message, "model", str))
+            self._count(self.need(message, "usage", dict))
+        for index, block in enumerate(self.objects(message, "content")):
+            self._open(index, block)
+            self._blocks.stop(index)
+        self._stop(message)
+
+    def _block_start(self, payload: Object) -> None:
+        index = self._blocks.or_newest(self.index(payload, "index"), starting=True)
+        self._open(index, self.need(payload, "content_block", dict))
+
+    def _open(self, index: int, head: Object) -> None:
+        assembly = self.assembly
+        type = self.need(head, "type", str) if head else ""
+        block = self._blocks.start(index, BLOCK_KINDS.get(type, "other"), type[:60], head)
+        if type in _TOOL_TYPES:
+            block.holds_json = True
+            block.name, block.call_id = text_at(head, "name"), text_at(head, "id")
+            checks.named_call(assembly, block)
+        elif type in ("text", "thinking"):
+            assembly.append(block, self.maybe(head, type, str))
+        elif model := type == "fallback" and text_at(head, "to", "model"):
+            self._message["model"] = model
+            assembly.name_model(model)
+
+    def _delta(self, payload: Object) -> str:
+        try:
+            delta = payload["delta"]
+            kind, field, takers = DELTAS[delta["type"]]
+            block = self._blocks.open[payload["index"]]
+            text = delta[field]
+        except (KeyError, TypeError):
+            return self._uncommon_delta(payload)
+        if type(text) is not str or block.type not in takers or "estimated_tokens" in delta:
+            return self._uncommon_delta(payload)
+        self.assembly.append(block, text)
+        return kind
+
+    def _uncommon_delta(self, payload: Object) -> str:
+        """A delta that does more than append, or that is in some way at fault."""
+        assembly, blocks = self.assembly, self._blocks
+        self._check_place("content_block_delta")
+        index = blocks.or_newest(self.index(payload, "index"))
+        delta = self.need(payload, "delta", dict)
+        name = self.need(delta, "type", str) if delta else ""
+        if name not in DELTAS:
+            if block := blocks.open.get(index):
+                assembly.push(block, "unknown_deltas", delta)
+            return self.unknown(name, "delta") if name else "content_block_delta"
+        kind, field, takers = DELTAS[name]
+        like = BLOCK_KINDS.get(takers[0], "other"), takers[0]
+        block = blocks.open.get(index) or blocks.for_delta(index, *like)
+        if block.type in shape.STREAMED_TYPES and block.type not in takers:
+            block = blocks.beside(block, index, kind, *like)
+        if field:
+            assembly.append(block, self.need(delta, field, str))
+            if (tokens := count_at(delta, "estimated_tokens")) is not None:
+                assembly.push(block, "estimated_tokens", tokens)
+        elif kind == "signature_delta":
+            assembly.set(block, "signature", self.need(delta, "signature", str))
+        elif kind == "citations_delta":
+            assembly.push(block, "citations", self.need(delta, "citation", dict))
+        else:
+            assembly.append(block, "" if block.text.events else self.maybe(delta, "content", str))
+            for key in ("content", "encrypted_content"):
+                assembly.set(block, key, delta.get(key))
+        return kind
+
+    def _block_stop(self, payload: Object) -> None:
+        index = self._blocks.or_newest(self.index(payload, "index"))
+        block = self._blocks.stop(index, discard=payload.get("incomplete") is True)
+        if block and block.type == "thinking" and not block.discarded and not _is_signed(block):
+            message = f"the thinking in block {index} closes without a signature"
+            self.assembly.report(
+                content.UNSIGNED_THINKING, message, block=block, since=block.opened
+            )
+
+    def _message_delta(self, payload: Object) -> None:
+        self._blocks.close_all("message_delta")
+        self._passed = self._passed or "message_delta"
+        delta = self.need(payload, "delta", dict)
+        self._message |= {key: delta.get(key) for key in shape.STOP_FIELDS}
+        beside = {key: payload.get(key) for key in ("context_management", "input_transformations")}
+        self._message |= {k: value for k, value in (delta | beside).items() if value is not None}
+        self._stop(delta)
+        usage = self.need(payload, "usage", dict)
+        if "usage" in payload and count_at(usage, "output_tokens") is None:
+            self.bad_field(usage, "output_tokens", "a count", subject="usage")
+        self._count(usage)
+
+    def _message_stop(self, payload: Object) -> None:
+        self._blocks.close_all("message_stop")
+        if not self.assembly.stops:
+            message = "message_stop arrives, but no message_delta gave a stop reason"
+            self.assembly.report(order.MISSING_STOP_REASON, message)
+        self._passed = "message_stop"
+        self.assembly.end()
+
+    def _stop(self, holder: Object) -> None:
+        if reason := self.maybe(holder, "stop_reason", str):
+            details = holder.get("stop_details")
+            detail = text_at(details, "explanation") or text_at(details, "category")
+            self.assembly.stop(reason, STOP_REASONS, detail)
+
+    def _count(self, usage: Object) -> None:
+        """Counts are running totals: each replaces the last, field by field."""
+        known = self.assembly.usage.raw
+        news = {key: value for key, value in usage.items() if value is not None or key not in known}
+        self._message["usage"] = merged = known | news
+        if usage:
+            self.assembly.usage.add(self.assembly.event, read_usage(merged), merged)
+
+
+def _is_signed(block: Block) -> bool:
+    return bool(block.fields().get("signature") or block.head.get("signature"))
+
+
+EVENTS: dict[str, Callable[[AnthropicFold, Object], object]] = {
+    "message_start": AnthropicFold._start,
+    "content_block_start": AnthropicFold._block_start,
+    "content_block_delta": AnthropicFold._delta,
+    "content_block_stop": AnthropicFold._block_stop,
+    "message_delta": AnthropicFold._message_delta,
+    "message_stop": AnthropicFold._message_stop,
+    "ping": lambda fold, _: fold.assembly.ping(),
+    "error": AnthropicFold.fail,
+}

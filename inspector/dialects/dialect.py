@@ -1,0 +1,46 @@
+"""What a dialect provides."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from inspector.assembly import Usage
+from inspector.dialects.fold import Fold
+from inspector.dialects.prompts import Requests
+from inspector.wire.jsontext import Json, Object
+
+
+def _as_it_is(payload: Json) -> Json:
+    return payload
+
+
+def _never(response: Object) -> bool:
+    return False
+
+
+class Dialect(Struct, frozen=True, eq=False, kw_only=True):
+    name: str
+    title: str
+    fold: type[Fold]
+    # Whether an event, by its name and payload, can only be of this dialect.
+    recognises: Callable[[str, Object], bool]
+    # How its endpoints' paths end. They decide while no event does.
+    paths: tuple[str, ...] = ()
+    # What a cut stream never reached, and how this vendor lets a client carry on.
+    closing: str
+    resume: str
+    # A server's passing trouble, as an event's name and payload, for `serve` to inject.
+    error_event: tuple[str, Object]
+    ping_event: tuple[str, Object] | None = None
+    # Whether each SSE event is named after its payload's `type`.
+    names_events: bool = False
+    # Whether it comes in AWS frames.
+    is_binary: bool = False
+    # False where data that is not JSON is no fault.
+    is_json: bool = True
+    requests: Requests | None = None
+    # For unstreamed responses: whether one is of this dialect, and its usage.
+    recognises_whole: Callable[[Object], bool] = _never
+    usage_of: Callable[[Object], Usage] | None = None
+    # The event inside a payload, where payloads are envelopes.
+    unwrap: Callable[[Json], Json] = _as_it_is

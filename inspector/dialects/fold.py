@@ -1,0 +1,112 @@
+"""The base of every fold: the part of a dialect that turns events into calls on the assembly."""
+
+from abc import ABC, abstractmethod
+from sys import intern
+from typing import TypeVar
+
+from inspector.assembly import Assembly, Block
+from inspector.dialects.failures import read_failure
+from inspector.rules import Spot, framing, order
+from inspector.text import quote, shorten
+from inspector.wire.jsontext import Json, Object
+
+T = TypeVar("T", str, Object, list[Json])
+
+_TYPE_NAMES: dict[type, str] = {str: "a string", dict: "an object", list: "a list"}
+_LARGEST_INDEX = 2**31
+
+
+class Fold(ABC):
+    def __init__(self, assembly: Assembly) -> None:
+        self.assembly = assembly
+
+    @abstractmethod
+    def event(self, name: str | None, payload: Object) -> str:
+        """Take one event and return its kind. `name` is None where the framing lost it."""
+
+    @abstractmethod
+    def message(self, *, complete_only: bool) -> Object:
+        """What has arrived, in the shape of the vendor's unstreamed response."""
+
+    def done(self) -> None:
+        """Take the `[DONE]` sentinel."""
+        self.unknown("[DONE]")
+
+    def finish(self) -> None:  # noqa: B027 - most dialects end on an event, not with the body
+        """The sender closed the body in good order. Ends the assembly if the message is whole."""
+
+    def need(self, holder: Object, key: str, kind: type[T]) -> T:
+        """A required field. If it is unusable, that is reported and an empty value stands in."""
+        value = holder.get(key)
+        if type(value) is kind:
+            return value
+        self.bad_field(holder, key, _TYPE_NAMES[kind])
+        return kind()
+
+    def maybe(self, holder: Object, key: str, kind: type[T]) -> T:
+        return kind() if holder.get(key) is None else self.need(holder, key, kind)
+
+    def objects(self, holder: Object, key: str) -> list[Object]:
+        """An optional list of objects."""
+        items = holder.get(key)
+        if items is None:
+            return []
+        if type(items) is list:
+            objects = [item for item in items if type(item) is dict]
+            if len(objects) == len(items):
+                return objects
+        self.bad_field(holder, key, "a list of objects")
+        return objects if type(items) is list else []
+
+    def index(self, holder: Object, key: str) -> int | None:
+        value = holder.get(key)
+        if type(value) is int and 0 <= value < _LARGEST_INDEX:
+            return value
+        self.bad_field(holder, key, "a whole number from 0 up", subject="index")
+        return None
+
+    def bad_field(self, holder: Object, key: str, wanted: str, subject: str = "") -> None:
+        problem = f"should be {wanted}" if key in holder else "is missing"
+        self.assembly.report(
+            order.MISSING_FIELD,
+            f"the field {quote(key)} {problem}",
+            spot=Spot.member(key),
+            subject=subject or key,
+            since=self.assembly.event + 1,
+        )
+
+    def unknown(self, kind: str, what: str = "event") -> str:
+        kind = intern(shorten(kind))
+        message = f"the {what} type {quote(kind)} is unknown, and was kept"
+        self.assembly.report(order.UNKNOWN_EVENT, message, spot=Spot(kind), subject=kind)
+        return kind or "unknown"
+
+    def fail(self, payload: Object, kind: str = "") -> str:
+        self.assembly.fail(read_failure(payload, kind))
+        return "error"
+
+    def after_end(self, kind: str, closing: str) -> None:
+        self.assembly.report(order.CONTENT_AFTER_END, f"{kind} arrives after {closing}")
+
+    def join_late(self, kind: str, opening: str) -> None:
+        message = f"the stream begins with {shorten(kind)}, not with {opening}"
+        self.assembly.report(order.STARTS_MID_STREAM, message)
+
+    def check_name(self, name: str, kind: str) -> None:
+        """Report an event name that is not its payload's type."""
+        if name:
+            message = f"the event is named {quote(name)}, but its type is {quote(kind)}"
+            self.assembly.report(framing.EVENT_NAME_MISMATCH, message, spot=Spot(name))
+        else:
+            message = f"the {shorten(kind)} event has no `event:` line"
+            self.assembly.report(framing.MISSING_EVENT_NAME, message)
+
+
+def with_input(call: Object, block: Block, key: str) -> Object:
+    """A tool call with its parsed input under `key`, or with the text if that is unfinished."""
+    if block.parsed is not None and not block.invalid:
+        return call | {key: block.parsed}
+    if block.invalid or (block.closed is None and not call.get(key)):
+        kept = {name: value for name, value in call.items() if name != key}
+        return kept | {"partial_json": block.whole_text}
+    return call | {key: call.get(key) or {}}

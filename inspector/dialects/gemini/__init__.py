@@ -1,0 +1,25 @@
+"""Gemini and Vertex streamGenerateContent, as SSE or as a JSON array."""
+
+from inspector.dialects.dialect import Dialect
+from inspector.dialects.gemini import requests
+from inspector.dialects.gemini.fold import GeminiFold, read_usage
+
+_OWN_FIELDS = ("candidates", "promptFeedback", "usageMetadata")
+
+DIALECT = Dialect(
+    name="gemini",
+    title="Gemini generateContent",
+    fold=GeminiFold,
+    recognises=lambda _, payload: not payload.keys().isdisjoint(_OWN_FIELDS),
+    paths=(":streamGenerateContent", ":generateContent"),
+    closing="a finishReason",
+    resume="If a candidate carried a continuationToken, send it in a new request to go on; "
+    "otherwise send the request again.",
+    error_event=(
+        "",
+        {"error": {"code": 503, "message": "The model is overloaded.", "status": "UNAVAILABLE"}},
+    ),
+    requests=requests,
+    recognises_whole=lambda response: "candidates" in response,
+    usage_of=lambda response: read_usage(response.get("usageMetadata")),
+)

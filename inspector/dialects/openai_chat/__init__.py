@@ -1,0 +1,25 @@
+"""OpenAI Chat Completions, Azure OpenAI, and the many servers that imitate them."""
+
+from inspector.dialects.dialect import Dialect
+from inspector.dialects.openai_chat import requests
+from inspector.dialects.openai_chat.fold import ChatFold, read_usage
+
+DIALECT = Dialect(
+    name="openai-chat",
+    title="OpenAI Chat Completions",
+    fold=ChatFold,
+    recognises=lambda _, payload: (
+        "choices" in payload or payload.get("object") == "chat.completion.chunk"
+    ),
+    paths=("/completions",),
+    closing="a finish_reason",
+    resume="Chat Completions cannot resume: send the request again, or append the partial text "
+    "as an assistant message and ask for the rest.",
+    error_event=(
+        "",
+        {"error": {"message": "The server is overloaded.", "type": "server_error", "code": None}},
+    ),
+    requests=requests,
+    recognises_whole=lambda response: "choices" in response,
+    usage_of=lambda response: read_usage(response.get("usage")),
+)

@@ -1,0 +1,35 @@
+"""OpenAI Responses."""
+
+from inspector.dialects.dialect import Dialect
+from inspector.dialects.openai_responses import requests
+from inspector.dialects.openai_responses.fold import ResponsesFold, read_usage
+from inspector.wire.jsontext import Object, text_at
+
+
+def _recognises(name: str, payload: Object) -> bool:
+    kind = text_at(payload, "type")
+    return kind.startswith("response.") or (kind == "error" and "sequence_number" in payload)
+
+
+DIALECT = Dialect(
+    name="openai-responses",
+    title="OpenAI Responses",
+    fold=ResponsesFold,
+    recognises=_recognises,
+    paths=("/responses",),
+    closing="response.completed",
+    resume="A response created with `background: true` resumes with "
+    "GET /v1/responses/{id}?stream=true&starting_after={sequence_number}; any other must be "
+    "sent again.",
+    error_event=(
+        "error",
+        {
+            "type": "error",
+            "error": {"type": "server_error", "code": None, "message": "The server is overloaded."},
+        },
+    ),
+    names_events=True,
+    requests=requests,
+    recognises_whole=lambda response: response.get("object") == "response",
+    usage_of=lambda response: read_usage(response.get("usage")),
+)

@@ -1,0 +1,199 @@
+"""The events between a response's opening and its end, each routed to its item."""
+
+from inspector.dialects.fold import Fold
+from inspector.dialects.openai_responses.item import Item, Value
+from inspector.dialects.openai_responses.parts import FAMILIES, PART_FAMILIES, Family
+from inspector.rules import Rule, Spot, order
+from inspector.rules.rule import Level
+from inspector.wire.jsontext import Object, objects_at, text_at
+
+PART_EVENTS = ("content_part", "reasoning_summary_part")
+PROGRESS = ("in_progress", "searching", "interpreting", "generating", "compacting")
+_STATUSES = (*PROGRESS, "completed", "failed")
+_STREAMED_ITEMS = ("message", "function_call", "reasoning")
+
+
+class Items:
+    def __init__(self, fold: Fold) -> None:
+        # The stream's first events are missing, and with them perhaps an item's beginning.
+        self.joined_late = False
+        self._fold = fold
+        self._assembly = fold.assembly
+        self._all: list[Item] = []
+        self._by_index: dict[int, Item] = {}
+        self._by_id: dict[str, Item] = {}
+        self._audio: Item | None = None
+
+    def restart(self) -> None:
+        self._by_index, self._by_id = {}, {}
+
+    def take(self, kind: str, payload: Object) -> bool:
+        """False if the kind is unknown."""
+        stem, _, step = kind.rpartition(".")
+        if stem in FAMILIES:
+            self._streamed(FAMILIES[stem], step, payload)
+        elif stem == "output_item" and step in ("added", "done"):
+            item = self._fold.need(payload, "item", dict)
+            (self._added if step == "added" else self._done)(payload, item)
+        elif stem in PART_EVENTS:
+            self._part(step, payload)
+        elif stem == "output_text.annotation":
+            value = self._value(FAMILIES["output_text"], payload)
+            self._assembly.push(value.block, "citations", payload.get("annotation"))
+        elif stem in ("audio", "audio.transcript"):
+            self._take_audio(step, text_at(payload, "delta") if stem != "audio" else "")
+        elif stem == "shell_call_output_content":
+            output = text_at(payload, "delta", "stdout") + text_at(payload, "delta", "stderr")
+            self._assembly.append(self._item(payload, "shell_call_output").block, output)
+        elif step in _STATUSES or step == "partial_image":
+            self._assembly.set(self._item(payload, stem).block, "status", step)
+        else:
+            return False
+        return True
+
+    def settle(self, output: list[Object], *, strictly: bool) -> None:
+        """Take the terminal response's output, which repeats every item."""
+        repeated = {text_at(whole, "id"): whole for whole in output}
+        for item in self._all:
+            if strictly and item.done is None:
+                # OpenAI itself leaves some built-in tools' items open.
+                level: Level | None = None if item.type in _STREAMED_ITEMS else "note"
+                message = f"the response completes while item {item.index} ({item.type}) is open"
+                self._report(order.BLOCK_NEVER_STOPPED, message, item, level)
+            whole = repeated.get(text_at(item.added, "id") or "unnamed")
+            if whole:
+                item.finish(whole, "the final response")
+            item.close()
+        # Some servers stream no items, or not all, and give them only here.
+        for whole in output[len(self._all) :]:
+            if text_at(whole, "id") not in self._by_id:
+                self._open(len(self._all), whole).finish(whole, "the final response")
+
+    def build(self, response: Object, complete_only: bool) -> list[Object]:
+        output = []
+        for whole in objects_at(response, "output"):
+            item = self._by_id.get(text_at(whole, "id"))
+            # The terminal event's copy of this field is not the one that can be sent back.
+            if item and item.done and item.done.get("encrypted_content"):
+                whole = whole | {"encrypted_content": item.done["encrypted_content"]}
+            output.append((item, whole))
+        output = output or [(item, item.done or item.rebuilt()) for item in self._all]
+        return [whole for item, whole in output if not complete_only or _is_whole(item, whole)]
+
+    def _added(self, payload: Object, added: Object) -> None:
+        index = self._fold.index(payload, "output_index")
+        known = (
+            self._by_id.get(text_at(added, "id")) if index is None else self._by_index.get(index)
+        )
+        if known and known.presumed:
+            known.added, known.presumed = added, False
+            known.describe(added)
+            return
+        if known:
+            message = f"output_index {known.index} is added a second time"
+            self._assembly.report(order.INDEX_REUSED, message, spot=Spot.member("output_index"))
+            if known.added == added:
+                return
+        if added:
+            self._fold.need(added, "type", str)
+        self._open(len(self._all) if index is None else index, added)
+
+    def _done(self, payload: Object, whole: Object) -> None:
+        item = self._item(payload | {"item_id": whole.get("id")}, text_at(whole, "type"))
+        if item.done is not None:
+            self._assembly.report(order.UNMATCHED_STOP, f"item {item.index} is done a second time")
+        elif whole.get("status") == "completed":
+            for value in item.values.values():
+                if value.announced and value.family.kind == "text" and not value.part_done:
+                    message = f"item {item.index} is done while its part {value.position} is open"
+                    self._report(order.BLOCK_NEVER_STOPPED, message, item)
+        item.finish(whole, "output_item.done")
+
+    def _part(self, step: str, payload: Object) -> None:
+        part = self._fold.need(payload, "part", dict)
+        family = PART_FAMILIES.get(text_at(part, "type"))
+        if family is None:
+            self._assembly.push(self._item(payload, "message").block, "parts", part)
+            return
+        item = self._item(payload, family.items[0])
+        value = item.value(family, self._fold.index(payload, family.index) or 0)
+        self._assembly.touched = value.block
+        if step == "added":
+            if value.announced:
+                message = f"part {value.position} of item {item.index} is added a second time"
+                self._assembly.report(order.INDEX_REUSED, message, spot=Spot.member(family.index))
+            value.announced, value.part = True, part
+            return
+        if value.part_done:
+            message = f"part {value.position} of item {item.index} is done a second time"
+            self._assembly.report(order.UNMATCHED_STOP, message)
+        value.part_done = True
+        item.repeat(value, part.get(family.field), "the part's done event")
+        self._assembly.close(value.block)
+
+    def _streamed(self, family: Family, step: str, payload: Object) -> None:
+        value = self._value(family, payload)
+        block = value.block
+        if step == "delta":
+            if value.final is not None or block.closed is not None:
+                message = f"a delta arrives for block {block.number}, which is already done"
+                self._assembly.report(order.DELTA_AFTER_STOP, message, block=block)
+            self._assembly.append(block, self._fold.need(payload, "delta", str))
+        elif step == "done":
+            if value.final is not None:
+                message = f"block {block.number} is done a second time"
+                self._assembly.report(order.UNMATCHED_STOP, message, block=block)
+            final = self._fold.need(payload, family.field, str)
+            self._item(payload, family.items[0]).repeat(value, final, "the done event")
+
+    def _value(self, family: Family, payload: Object) -> Value:
+        item = self._item(payload, family.items[0])
+        if item.type not in family.items:
+            message = f"{family.items[0]} content arrives for item {item.index}, a {item.type}"
+            self._assembly.report(order.WRONG_DELTA_KIND, message, block=item.block)
+        value = item.value(family, (family.index and self._fold.index(payload, family.index)) or 0)
+        if not value.announced and family.kind in ("text", "refusal"):
+            value.announced = True
+            if not item.presumed:
+                message = f"text arrives for part {value.position}, which was never added"
+                self._assembly.report(order.DELTA_BEFORE_START, message, block=value.block)
+        self._assembly.touched = value.block
+        return value
+
+    def _item(self, payload: Object, presumed_type: str) -> Item:
+        index, item_id = self._fold.index(payload, "output_index"), text_at(payload, "item_id")
+        item = self._by_id.get(item_id) if index is None else self._by_index.get(index)
+        if item:
+            return item
+        if index is None and self._all and not item_id:
+            return self._all[-1]
+        if not (self.joined_late and not self._all):
+            message = f"content arrives for an item that was never added ({item_id or index})"
+            self._assembly.report(order.DELTA_BEFORE_START, message, spot=Spot.member("item_id"))
+        stand_in = {"id": item_id, "type": presumed_type}
+        item = self._open(len(self._all) if index is None else index, stand_in)
+        item.presumed = True
+        item.begun_unseen = self.joined_late and len(self._all) == 1
+        return item
+
+    def _open(self, index: int, added: Object) -> Item:
+        item = self._by_index[index] = Item(self._assembly, index, added)
+        self._all.append(item)
+        if item_id := text_at(added, "id"):
+            self._by_id[item_id] = item
+        return item
+
+    def _take_audio(self, step: str, transcript: str) -> None:
+        self._audio = self._audio or Item(self._assembly, 0, {"type": "audio"})
+        self._assembly.append(self._audio.block, transcript)
+        if step == "done":
+            self._audio.close()
+
+    def _report(self, rule: Rule, message: str, item: Item, level: Level | None = None) -> None:
+        block = item.block
+        self._assembly.report(rule, message, block=block, since=block.opened, level=level)
+
+
+def _is_whole(item: Item | None, whole: Object) -> bool:
+    blocks = item.blocks if item else []
+    return whole.get("status") != "incomplete" and all(block.complete for block in blocks)

@@ -1,0 +1,77 @@
+"""Requests in vendor-neutral terms, for dialects to write and read."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from inspector.wire import jsontext
+from inspector.wire.jsontext import Json, Object
+
+EFFORTS = ("low", "medium", "high")
+THINKING_BUDGETS = dict(zip(EFFORTS, (1024, 4096, 16384), strict=True))
+DEFAULT_MAX_TOKENS = 4096
+
+
+class Turn(Struct, frozen=True):
+    role: str
+    text: str
+
+
+class Tool(Struct, frozen=True):
+    name: str
+    description: str
+    schema: Object
+
+
+class ToolResult(Struct, frozen=True):
+    call_id: str
+    name: str
+    output: str
+
+
+class Prompt(Struct, frozen=True):
+    model: str
+    turns: list[Turn]
+    system: str = ""
+    tools: list[Tool] = []
+    # One of EFFORTS, or empty to leave thinking to the model's default.
+    thinking: str = ""
+    max_tokens: int | None = None
+
+
+class Requests(Protocol):
+    """Each dialect's `requests` module."""
+
+    def body(self, prompt: Prompt) -> Object:
+        """The body of a streaming request."""
+
+    def follow_up(
+        self, body: Object, message: Object, results: list[ToolResult], text: str
+    ) -> Object:
+        """`body` with the assembled reply, the tools' results and the user's text appended."""
+
+    def conversation(self, body: Object) -> list[Turn]:
+        """A request body as people read it."""
+
+
+def without_empty(fields: Object) -> Object:
+    return {name: value for name, value in fields.items() if value}
+
+
+def readable(content: Json) -> str:
+    """Content in any vendor's shape: text as it is, and other parts as JSON."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    if isinstance(content, list):
+        return "\n".join(map(readable, content))
+    return jsontext.text_at(content, "text") or jsontext.dumps(content)
+
+
+def turns_of(system: Json, messages: list[Object], content: str = "content") -> list[Turn]:
+    turns = [Turn("system", readable(system))] if system else []
+    for message in messages:
+        role = jsontext.text_at(message, "role") or jsontext.text_at(message, "type") or "user"
+        parts = [message[content]] if content in message else [message]
+        parts += jsontext.objects_at(message, "tool_calls") if content in message else []
+        turns.append(Turn(role, readable(parts).strip("\n")))
+    return turns

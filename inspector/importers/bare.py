@@ -1,0 +1,81 @@
+"""A file that is a response body and nothing else. Its bytes are evidence, and are not touched."""
+
+import os
+import re
+import time
+import weakref
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from inspector.importers import paste
+from inspector.importers.lines import split_lines
+from inspector.recording.records import End, Note, Record
+from inspector.recording.source import SLICE_BYTES, Source
+from inspector.wire.aws import looks_like_aws
+from inspector.wire.sse import looks_like_sse
+
+# A file is judged by this much of its start, and by its end, so that its size does not matter.
+_SAMPLE_BYTES = 128 * 1024
+_TAIL_BYTES = 1024
+_CURL_WROTE_HERE = re.compile(
+    rb"curl: \(\d+\) |:--:--|\d:\d\d:\d\d +\d|^\* Connection", re.MULTILINE
+)
+_GEMINI_ARRAY = re.compile(rb'\s*\[\s*\{\s*"(candidates|promptFeedback|usageMetadata|error)"')
+_QUIET_SECONDS = 3.0
+
+
+def is_binary_body(data: bytes) -> bool:
+    return looks_like_aws(data) and (b":message-type" in data[:1024] or b":event-t" in data[:1024])
+
+
+def is_clean(file: BinaryIO) -> bool:
+    """Whether the file is a body that neither a terminal nor a clipboard has been at."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(0, size - _TAIL_BYTES))
+    tail = file.read()
+    file.seek(0)
+    head = file.read(_SAMPLE_BYTES)
+    if is_binary_body(head) or _GEMINI_ARRAY.match(head):
+        return True
+    if not looks_like_sse(head.lstrip(b"\r\n")) or _CURL_WROTE_HERE.search(tail):
+        return False
+    if size > len(head):
+        head = head[: head.rfind(b"\n") + 1]
+    return not paste.tidy(split_lines(head))[1]
+
+
+class BodySource(Source):
+    def __init__(
+        self, file: BinaryIO, *, growing: bool = False, last_note: Note | None = None
+    ) -> None:
+        """Takes the file over. A body has no end mark, so a `growing` one ends by going quiet."""
+        self.numbers = [1]
+        self._file = file
+        self._growing = growing
+        self._last = [Record(None, "note", last_note)] if last_note else []
+        weakref.finalize(self, file.close)
+
+    def slices(self, number: int) -> Iterator[list[Record]]:
+        position = 0
+        while True:
+            self._file.seek(position)
+            data = self._file.read(SLICE_BYTES if position else SLICE_BYTES // 8)
+            position += len(data)
+            if data:
+                yield [Record(None, "read", data)]
+            elif self._growing and time.time() - self._status().st_mtime < _QUIET_SECONDS:
+                yield []
+            else:
+                break
+        yield [*self._last, Record(None, "end", End("closed"))]
+        while True:
+            yield []
+
+    def is_live(self) -> bool:
+        return self._growing
+
+    def progress(self, number: int, given: int) -> float:
+        return given / max(1, self._status().st_size)
+
+    def _status(self) -> os.stat_result:
+        return os.fstat(self._file.fileno())

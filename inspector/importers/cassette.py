@@ -1,0 +1,122 @@
+"""YAML and JSON cassettes of vcrpy, Ruby's VCR and go-vcr. They hold no arrival times."""
+
+import binascii
+import re
+from base64 import b64decode
+
+import yaml
+
+from inspector import limits
+from inspector.errors import InspectorError
+from inspector.importers import heads
+from inspector.importers.selection import model_calls
+from inspector.recording.exchange import Exchange
+from inspector.recording.records import End, Headers, Request, Response
+from inspector.recording.source import MemorySource
+from inspector.wire import jsontext
+from inspector.wire.jsontext import Json, dig, objects_at, text_at
+
+_IS_CASSETTE = re.compile(
+    rb'^[ \t{]*"?(?:http_interactions|interactions|requests)"?:', re.MULTILINE
+)
+# Aliases may make a document this many times its file, and no more.
+_MOST_GROWTH = 20
+
+
+class _Loader(yaml.CSafeLoader):
+    """Reads the tags of Ruby and Python as plain data, and runs nothing."""
+
+
+def _plain(loader: _Loader, tag: str, node: yaml.Node) -> Json:
+    if isinstance(node, yaml.ScalarNode):
+        return loader.construct_yaml_binary(node) if tag.endswith("binary") else node.value
+    if isinstance(node, yaml.SequenceNode):
+        return loader.construct_sequence(node, deep=True)
+    return loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else None
+
+
+_Loader.add_multi_constructor("", _plain)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
+def read(data: bytes) -> MemorySource | None:
+    if not _IS_CASSETTE.search(data, 0, 4096):
+        return None
+    try:
+        _check_size(data)
+        cassette = yaml.load(data, _Loader)
+    except (yaml.YAMLError, ValueError, TypeError) as error:
+        problem = " ".join(str(error).split())[:300]
+        raise InspectorError(f"the cassette is not valid YAML ({problem})") from None
+    listed = objects_at(cassette, "interactions") or objects_at(cassette, "http_interactions")
+    pairs = [(each.get("request"), each.get("response")) for each in listed]
+    pairs += zip(objects_at(cassette, "requests"), objects_at(cassette, "responses"), strict=False)
+    return MemorySource(model_calls([_exchange(*pair) for pair in pairs], "cassette"))
+
+
+def _check_size(data: bytes) -> None:
+    """Measure the document with its aliases written out, before anything is built from it."""
+    sizes: dict[str, int] = {}
+    open_nodes: list[tuple[str | None, int]] = []
+    total, allowed = 0, _MOST_GROWTH * len(data) + limits.MIB
+    for event in yaml.parse(data, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append((event.anchor, total))
+            total += 8
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_nodes.pop()
+            sizes[anchor or ""] = total - start
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor or ""] = len(event.value) + 1
+            total += len(event.value) + 1
+        elif isinstance(event, yaml.AliasEvent):
+            # An alias of a node that is still open holds itself, and has no end.
+            total += sizes.get(event.anchor or "", allowed)
+        if len(open_nodes) > limits.NESTING:
+            raise limits.too_deep()
+        if total > allowed:
+            message = f"its YAML aliases multiply past the limit of {_MOST_GROWTH} times its size"
+            raise limits.LimitError(message)
+
+
+def _exchange(request: Json, response: Json) -> Exchange:
+    url = text_at(request, "uri") or text_at(request, "url")
+    codes = (dig(response, "status", "code"), dig(response, "code"), dig(response, "status_code"))
+    status = next((code for code in codes if type(code) is int), 200)
+    http = text_at(response, "http_version") or text_at(response, "proto")
+    body = _body(response)
+    exchange = Exchange(
+        Request(text_at(request, "method").upper(), url, _headers(request), _body(request)),
+        Response(status, http, _headers(response)),
+        [(None, body)] if body else [],
+        end=End("closed"),
+    )
+    heads.mark_encoding(exchange)
+    return exchange
+
+
+def _headers(holder: Json) -> Headers:
+    fields = dig(holder, "headers")
+    return [
+        (str(name), value.decode(errors="replace") if isinstance(value, bytes) else str(value))
+        for name, values in (fields.items() if isinstance(fields, dict) else ())
+        for value in (values if isinstance(values, list) else [values])
+    ]
+
+
+def _body(holder: Json) -> bytes | None:
+    if (parsed := dig(holder, "parsed_body")) is not None:
+        try:
+            return jsontext.encode(parsed)
+        except TypeError:
+            return None
+    body = dig(holder, "body") or dig(holder, "content")
+    if encoded := text_at(body, "base64_string"):
+        try:
+            return b64decode(encoded)
+        except (binascii.Error, ValueError):
+            raise InspectorError("a body in the cassette is not valid base64") from None
+    body = body.get("string") if isinstance(body, dict) else body
+    if isinstance(body, str):
+        return body.encode(errors="surrogatepass")
+    return body if isinstance(body, bytes) else None

@@ -1,0 +1,214 @@
+"""HTTP Archives from DevTools, Playwright, Polly, mitmproxy and our own export."""
+
+import binascii
+import codecs
+import re
+from base64 import b64decode
+from contextlib import suppress
+from datetime import datetime
+from itertools import accumulate
+
+import msgspec
+
+from inspector.errors import InspectorError
+from inspector.importers import heads
+from inspector.importers.selection import NO_BODY, model_calls
+from inspector.recording.exchange import Exchange, Read
+from inspector.recording.records import End, Headers, Note, Request, Response
+from inspector.recording.source import MemorySource
+from inspector.wire import jsontext
+from inspector.wire.frames import Frames
+from inspector.wire.jsontext import Json, Object, dig, objects_at, text_at
+from inspector.wire.sse import SseFramer, encode_event
+
+_IS_HAR = re.compile(rb'\s*\{\s*"log"\s*:')
+# Browsers' Windows-1252 leaves five bytes as the controls of the same number, as Latin-1 does.
+_AS_LATIN_1 = {
+    ord(char): byte
+    for byte in range(0x80, 0xA0)
+    if (char := bytes([byte]).decode("cp1252", "ignore"))
+}
+
+
+class Exact(msgspec.Struct):
+    """What HAR has no place for, under `_inspector` in the entries that we export."""
+
+    reads: list[tuple[float | None, int]]
+    end: End | None
+    requested_at: float | None
+    responded_at: float | None
+    ended_at: float | None
+    clock: str
+    marks: list[tuple[float | None, str]]
+    notes: list[Note]
+    has_request: bool
+    has_response: bool
+
+
+def read(data: bytes) -> MemorySource | None:
+    if not _IS_HAR.match(data):
+        return None
+    try:
+        log = jsontext.decode(data)["log"]
+    except ValueError as error:
+        raise InspectorError(f"the HAR is not valid JSON ({error}); export it again") from None
+    entries = objects_at(log, "entries")
+    zero = min(filter(None, map(_start_of, entries)), default=None)
+    exchanges = [_exchange(entry, zero) for entry in entries]
+    origin = dig(log, "_origin")
+    if origin in ("captured", "imported", "scripted"):
+        return MemorySource(exchanges, origin, text_at(log, "_started") or None)
+    started = next((text_at(e, "startedDateTime") for e in entries if _start_of(e) == zero), "")
+    return MemorySource(model_calls(exchanges, "HAR"), started=started or None)
+
+
+def _start_of(entry: Object) -> float | None:
+    try:
+        return datetime.fromisoformat(text_at(entry, "startedDateTime")).timestamp()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _number(holder: Json, key: str) -> float | None:
+    value = dig(holder, key)
+    return value if type(value) in (int, float) and 0 <= value < 1e13 else None
+
+
+def _exchange(entry: Object, zero: float | None) -> Exchange:
+    request, response = entry.get("request"), entry.get("response")
+    sent = _content(dig(request, "postData"))
+    exchange = Exchange(
+        Request(text_at(request, "method"), text_at(request, "url"), _headers(request), sent)
+    )
+    if status := _number(response, "status"):
+        headers = _headers(response) or [("content-type", text_at(response, "content", "mimeType"))]
+        exchange.response = Response(int(status), text_at(response, "httpVersion"), headers)
+    body = _content(dig(response, "content"))
+    with suppress(msgspec.ValidationError):
+        return _restore(exchange, msgspec.convert(entry.get("_inspector"), Exact), body or b"")
+    exchange.end = _end(text_at(response, "_error") or text_at(response, "_failureText"), status)
+    start = _start_of(entry)
+    if start is not None and zero is not None:
+        _take_timings(exchange, entry, start - zero)
+    _take_body(exchange, entry, body, zero)
+    return exchange
+
+
+def _restore(exchange: Exchange, exact: Exact, body: bytes) -> Exchange:
+    ends = accumulate(size for _, size in exact.reads)
+    exchange.reads = [
+        (t, body[end - n : end]) for (t, n), end in zip(exact.reads, ends, strict=True)
+    ]
+    if sum(size for _, size in exact.reads) != len(body):
+        exchange.reads = [(None, body)]
+    for name in ("end", "requested_at", "responded_at", "ended_at", "clock", "marks", "notes"):
+        setattr(exchange, name, getattr(exact, name))
+    exchange.request = exchange.request if exact.has_request else None
+    exchange.response = exchange.response if exact.has_response else None
+    return exchange
+
+
+def _headers(holder: Json) -> Headers:
+    pairs = (
+        (text_at(each, "name"), text_at(each, "value")) for each in objects_at(holder, "headers")
+    )
+    return [(name, value) for name, value in pairs if name and not name.startswith(":")]
+
+
+def _content(holder: Json) -> bytes | None:
+    text = dig(holder, "text")
+    if not isinstance(text, str):
+        return None
+    # Polly keeps a binary body as a JSON list of its chunks.
+    chunks = jsontext.decode_or_none(text) if text.startswith('["') else None
+    pieces = list(map(str, chunks)) if isinstance(chunks, list) else [text]
+    with suppress(binascii.Error, ValueError):
+        if dig(holder, "encoding") == "base64":
+            return b"".join(map(b64decode, pieces))
+        if dig(holder, "_isBinary"):
+            return b"".join(map(bytes.fromhex, pieces))
+    return text.encode(errors="surrogatepass")
+
+
+def _end(error: str, status: float | None) -> End:
+    if "ABORTED" in error:
+        return End("cancelled", "client", error)
+    if error:
+        return End("timeout" if "TIMED_OUT" in error else "cut" if status else "error", None, error)
+    return End("closed" if status else "error")
+
+
+def _take_timings(exchange: Exchange, entry: Object, start: float) -> None:
+    timings = entry.get("timings")
+    phases = (_number(timings, name) or 0 for name in ("blocked", "dns", "connect", "send", "wait"))
+    _, _, connected, _, answered = (start + total / 1000 for total in accumulate(phases))
+    exchange.requested_at = start
+    if _number(timings, "connect"):
+        exchange.marks.append((connected, "connected"))
+    # Polly books the whole exchange as waiting, which says nothing of the headers.
+    if _number(timings, "wait") is not None and _number(timings, "receive"):
+        exchange.responded_at = answered
+    if total := _number(entry, "time"):
+        exchange.ended_at = start + total / 1000
+
+
+def _take_body(exchange: Exchange, entry: Object, body: bytes | None, zero: float | None) -> None:
+    messages = objects_at(entry, "_eventSourceMessages")
+    if body and dig(entry, "response", "content", "encoding") != "base64":
+        body = _undo_latin_1(exchange, body, text_at(entry, "response", "content", "mimeType"))
+    elif not body and any("data" in message for message in messages):
+        body = b"".join(
+            encode_event(text_at(each, "data").encode(errors="surrogatepass"), _name_of(each))
+            for each in messages
+        )
+        exchange.note("rebuilt the body from the events that the browser listed")
+    if not body:
+        _note_no_body(exchange, len(messages))
+        return
+    exchange.reads = [(None, body)]
+    heads.mark_encoding(exchange)
+    times = [_number(message, "time") for message in messages]
+    if zero is not None and (reads := _timed(body, [t - zero for t in times if t is not None])):
+        exchange.reads, exchange.clock = reads, "events"
+
+
+def _name_of(message: Object) -> str:
+    name = text_at(message, "eventName")
+    return "" if name == "message" or not name.isprintable() else name
+
+
+def _note_no_body(exchange: Exchange, listed: int) -> None:
+    if not (exchange.response and exchange.response.succeeded and exchange.end):
+        return
+    if exchange.end.how == "closed":
+        exchange.note(NO_BODY, "body-missing")
+        exchange.end = None
+    elif listed:
+        message = f"the sanitized export dropped the data of the {listed} events that had arrived"
+        exchange.note(message + "; export the HAR with sensitive data", "body-missing")
+
+
+def _undo_latin_1(exchange: Exchange, body: bytes, mime_type: str) -> bytes:
+    """Without a charset, tools decode a body as Windows-1252, though SSE is always UTF-8."""
+    if body.isascii() or "charset" in mime_type.lower():
+        return body
+    try:
+        original = body.decode().translate(_AS_LATIN_1).encode("latin-1")
+        # The body may have been cut inside a character.
+        is_utf8 = not codecs.getincrementaldecoder("utf-8")().decode(original).isascii()
+    except UnicodeError:
+        return body
+    if is_utf8:
+        exchange.note("undid the exporter's reading of the body as Windows-1252")
+    return original if is_utf8 else body
+
+
+def _timed(body: bytes, times: list[float]) -> list[Read]:
+    """One read an event, if the browser listed as many events as the body has."""
+    frames = Frames()
+    if times:
+        SseFramer().feed(body, frames)
+    if not times or len(frames.offsets) != len(times):
+        return []
+    bounds = [0, *frames.offsets[1:], len(body)]
+    return [(time, body[bounds[at] : bounds[at + 1]]) for at, time in enumerate(times)]

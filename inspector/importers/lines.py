@@ -1,0 +1,49 @@
+"""The lines of a text file, each remembering where it stood, so that findings can point back."""
+
+from msgspec import Struct
+
+from inspector.recording.exchange import Exchange, Read
+from inspector.recording.records import FileLines
+
+
+class Line(Struct):
+    number: int
+    # Without its line end.
+    text: bytes
+    end: bytes
+    time: float | None = None
+
+
+def split_lines(data: bytes) -> list[Line]:
+    """A lone CR ends a line only in a file without LF, since progress meters write CR."""
+    separator = b"\n" if b"\n" in data else b"\r"
+    *whole, last = data.split(separator)
+    lines = [
+        Line(number, text[:-1], b"\r\n") if text.endswith(b"\r") else Line(number, text, separator)
+        for number, text in enumerate(whole, 1)
+    ]
+    return [*lines, Line(len(whole) + 1, last, b"")] if last else lines
+
+
+def joined(lines: list[Line]) -> bytes:
+    return b"".join([line.text + line.end for line in lines])
+
+
+def set_body(exchange: Exchange, lines: list[Line]) -> None:
+    """Make the lines an exchange's body: one read an event if they have times, else one in all."""
+    pairs: list[tuple[int, int]] = []
+    for position, line in enumerate(lines, 1):
+        if not pairs or line.number - position != pairs[-1][1] - pairs[-1][0]:
+            pairs.append((position, line.number))
+    exchange.file_lines = FileLines(pairs)
+    if not any(line.time is not None for line in lines):
+        exchange.reads = [(None, joined(lines))] if lines else []
+        return
+    reads: list[Read] = []
+    start, time = 0, 0.0
+    for position, line in enumerate(lines, 1):
+        time = time if line.time is None else line.time
+        if not line.text or position == len(lines):
+            reads.append((time, joined(lines[start:position])))
+            start = position
+    exchange.reads = reads

@@ -1,0 +1,115 @@
+"""Telling formats apart. Recordings and clean bodies are read lazily; the rest, whole."""
+
+import json
+import stat
+import tempfile
+from collections.abc import Iterable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO, Protocol, cast
+
+from inspector import limits
+from inspector.errors import InspectorError, NoStreamError
+from inspector.importers import bare
+from inspector.importers.masking import masked
+from inspector.recording.reader import RecordingSource, is_recording
+from inspector.recording.records import Note
+from inspector.recording.source import SLICE_BYTES, MemorySource, Source
+from inspector.wire.encoding import EncodingError, Inflater
+
+# Asked in this order, and imported only when asked, since most files need none of them.
+IMPORTERS = ("refusals", "curl_trace", "har", "cassette", "event_log", "terminal", "document")
+
+_GZIP = b"\x1f\x8b"
+_HEAD_BYTES = 64 * 1024
+
+
+class Importer(Protocol):
+    def read(self, data: bytes) -> MemorySource | None:
+        """None if the data is in another format. Raises InspectorError if it cannot be used."""
+
+
+def open_path(path: Path, *, growing: bool = False) -> Source:
+    """Raises InspectorError. With `growing`, the end of a bare body is waited out."""
+    try:
+        file = path.open("rb")
+        if not stat.S_ISREG(path.stat().st_mode):
+            with file:
+                return open_bytes(iter(partial(file.read, SLICE_BYTES), b""))
+        return _open(file, growing=growing)
+    except OSError as error:
+        raise InspectorError(f"cannot read it: {error.strerror}") from None
+
+
+def open_bytes(pieces: Iterable[bytes]) -> Source:
+    try:
+        file, cut_short = _spool(pieces)
+        return _open(file, cut_short=cut_short)
+    except OSError as error:
+        raise InspectorError(f"cannot read it: {error.strerror}") from None
+
+
+def _open(
+    file: BinaryIO, *, growing: bool = False, cut_short: Note | None = None, unpacked: int = 0
+) -> Source:
+    head = file.read(_HEAD_BYTES)
+    if is_recording(head) and json.detect_encoding(head) == "utf-8":
+        return RecordingSource(file)
+    if bare.is_clean(file):
+        return bare.BodySource(file, growing=growing, last_note=cut_short)
+    with file:
+        file.seek(0)
+        if head.startswith(_GZIP) and unpacked < 2:
+            inflater = Inflater("gzip")
+            packed = iter(partial(file.read, SLICE_BYTES), b"")
+            inner, cut_short = _spool(piece for data in packed for piece in inflater.feed(data))
+            return _open(inner, cut_short=cut_short, unpacked=unpacked + 1)
+        if cut_short:
+            raise InspectorError(cut_short.message)
+        if file.seek(0, 2) > limits.IMPORT_BYTES:
+            raise InspectorError(str(limits.too_large("the file", limits.IMPORT_BYTES)))
+        file.seek(0)
+        return _import(file.read())
+
+
+def _import(data: bytes) -> Source:
+    encoding = json.detect_encoding(data)
+    if encoding != "utf-8":
+        data = data.decode(encoding, "replace").encode()
+        if is_recording(data):
+            return open_bytes([data])
+    for name in IMPORTERS:
+        importer = cast(Importer, import_module(f"{__package__}.{name}"))
+        try:
+            source = importer.read(data)
+        except limits.LimitError as error:
+            raise InspectorError(str(error)) from None
+        if source is not None:
+            for exchange in map(source.exchange, source.numbers):
+                if encoding != "utf-8":
+                    exchange.note(f"read the file as {encoding.replace('-sig', ' with a BOM')}")
+                masked(exchange)
+            return source
+    raise NoStreamError(
+        "no stream was found in it. inspector opens SSE and AWS event-stream bodies, curl and "
+        "httpie output, HAR, VCR cassettes, JSON Lines of events and its own recordings; "
+        "capture one with `curl -N` or `inspector proxy`"
+    )
+
+
+def _spool(pieces: Iterable[bytes]) -> tuple[BinaryIO, Note | None]:
+    """A temporary file of the pieces, and why it stops short if it does."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the source that reads it closes it
+    note = None
+    try:
+        for piece in pieces:
+            if file.tell() + len(piece) > limits.BODY_BYTES:
+                raise limits.too_large("the input", limits.BODY_BYTES)
+            file.write(piece)
+    except limits.LimitError as error:
+        note = Note("limit-exceeded", str(error))
+    except EncodingError as error:
+        note = Note("bad-compression", str(error))
+    file.seek(0)
+    return file, note

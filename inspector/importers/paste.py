@@ -1,0 +1,123 @@
+"""Undoing what copying, pasting and saving do to SSE text.
+
+Each step acts only on a sign that no server leaves. One missing blank line is a server's fault
+and stays; a text with no blank lines at all was filtered, and gets them back.
+"""
+
+import re
+from collections.abc import Callable
+from os.path import commonprefix
+
+from inspector.importers.lines import Line
+from inspector.wire import jsontext
+
+_FENCE = re.compile(rb"[ \t>]*(```|~~~)")
+_FIELD = re.compile(rb"((?:[ \t>]|\xc2\xa0)*)(?:data|event):")
+_NBSP = b"\xc2\xa0"
+_BLANK = re.compile(rb"(?:\s|\xc2\xa0|\xe2\x80\x8b|\xe3\x80\x80)+")
+
+_Step = Callable[[list[Line]], list[Line] | None]
+
+
+def has_events(lines: list[Line]) -> bool:
+    return any(_FIELD.match(line.text) for line in lines)
+
+
+def tidy(lines: list[Line]) -> tuple[list[Line], list[str]]:
+    """The lines as a server would have sent them, and what was done to them."""
+    done = []
+    for step, description in _STEPS:
+        if (changed := step(lines)) is not None:
+            lines = changed
+            done.append(description)
+    return lines, done
+
+
+def unfence(lines: list[Line]) -> list[Line] | None:
+    """The first fenced block that holds events."""
+    fences = [at for at, line in enumerate(lines) if _FENCE.match(line.text)]
+    if fences and has_events(lines[: fences[0]]):
+        return None
+    for opening, closing in zip(fences[::2], [*fences[1::2], len(lines)], strict=False):
+        if has_events(inside := lines[opening + 1 : closing]):
+            return inside
+    return None
+
+
+def _unindent(lines: list[Line]) -> list[Line] | None:
+    margins = [found[1] for line in lines if (found := _FIELD.match(line.text))]
+    # A selection often starts after the first line's indent.
+    margin = commonprefix(margins[1:] or margins)
+    if not margin or (len(margins) == 2 and not margins[0]):
+        return None
+    for line in lines:
+        line.text = b"" if line.text == margin.rstrip() else line.text.removeprefix(margin)
+    return lines
+
+
+def _empty_separators(lines: list[Line]) -> list[Line] | None:
+    spaces = [line for line in lines if _BLANK.fullmatch(line.text)]
+    for line in spaces:
+        line.text = b""
+    return lines if spaces else None
+
+
+def _field_spaces(lines: list[Line]) -> list[Line] | None:
+    changed = False
+    for line in lines:
+        text = line.text
+        if text.startswith((b"data:" + _NBSP, b"event:" + _NBSP)):
+            text = text.replace(_NBSP, b" ", 1)
+        if text.startswith(b"event:") and text[6:].strip():
+            text = text.rstrip(b" \t\r")
+        changed |= text != line.text
+        line.text = text
+    return lines if changed else None
+
+
+def _stray_blanks(lines: list[Line]) -> list[Line] | None:
+    """Blank lines between an event's name and its data."""
+    kept: list[Line] = []
+    blanks: list[Line] = []
+    for line in lines:
+        if not line.text:
+            blanks.append(line)
+            continue
+        named = bool(kept) and kept[-1].text.startswith(b"event:")
+        follows_data = len(kept) > 1 and kept[-2].text.startswith(b"data:")
+        if not (named and not follows_data and line.text.startswith(b"data:")):
+            kept += blanks
+        kept.append(line)
+        blanks = []
+    return kept + blanks if len(kept) + len(blanks) < len(lines) else None
+
+
+def _separators(lines: list[Line]) -> list[Line] | None:
+    data = [at for at, line in enumerate(lines) if line.text.startswith(b"data:")]
+    if len(data) < 2 or not all(line.text for line in lines[data[0] : data[-1]]):
+        return None
+    payloads = [lines[at].text[len(b"data:") :].strip() for at in data]
+    # Data that is not JSON line by line may truly be one event of several lines.
+    if not all(payload.startswith((b"{", b"[DONE]")) for payload in payloads):
+        return None
+    named = any(line.text.startswith(b"event:") for line in lines)
+    separated: list[Line] = []
+    for line in lines[: data[-1] + 1]:
+        end = line.end or b"\n"
+        if not line.text.startswith(b"data:"):
+            separated.append(line)
+            continue
+        kind = "" if named else jsontext.text_at(jsontext.decode_or_none(line.text[5:]), "type")
+        if kind and kind.isprintable():
+            separated.append(Line(line.number, f"event: {kind}".encode(), end, line.time))
+        separated += [Line(line.number, line.text, end, line.time), Line(line.number, b"", end)]
+    return separated + [line for line in lines[data[-1] + 1 :] if line.text]
+
+
+_STEPS: tuple[tuple[_Step, str], ...] = (
+    (_unindent, "removed the indentation"),
+    (_empty_separators, "emptied separator lines that held spaces"),
+    (_field_spaces, "removed stray spaces around field values"),
+    (_stray_blanks, "removed blank lines between event names and their data"),
+    (_separators, "restored the blank lines between events, and event names where there were none"),
+)

@@ -1,0 +1,40 @@
+"""Keeping a container's model calls, and leaving out the page loads and logins around them."""
+
+from inspector import dialects
+from inspector.errors import InspectorError
+from inspector.recording.exchange import Exchange
+from inspector.recording.records import STREAM_TYPES
+from inspector.rules import source
+from inspector.text import plural
+from inspector.wire.sse import looks_like_sse
+
+NO_BODY = (
+    "the capture holds no body for this response; mitmproxy keeps a streamed body only with "
+    "`--set store_streamed_bodies=true`, or capture again with `inspector proxy`"
+)
+
+
+def model_calls(exchanges: list[Exchange], container: str) -> list[Exchange]:
+    calls = [exchange for exchange in exchanges if _is_call(exchange)]
+    if not calls:
+        raise InspectorError(
+            f"the {container} holds {plural(len(exchanges), 'request')}, but no stream and no call "
+            "to a model; start recording before the request is sent"
+        )
+    if all(source.BODY_MISSING.name in (note.rule for note in call.notes) for call in calls):
+        raise InspectorError(NO_BODY)
+    if others := len(exchanges) - len(calls):
+        calls[0].note(f"left out {plural(others, 'other request')}")
+    return calls
+
+
+def _is_call(exchange: Exchange) -> bool:
+    request, response = exchange.request, exchange.response
+    if response and response.media_type in STREAM_TYPES:
+        return True
+    if exchange.reads and looks_like_sse(exchange.reads[0][1]) and b"data:" in exchange.reads[0][1]:
+        return True
+    if request is None or request.method == "OPTIONS":
+        return False
+    is_endpoint = request.method == "POST" and dialects.for_url(request.url) is not None
+    return is_endpoint or request.asks_for_stream() is True

@@ -1,0 +1,27 @@
+"""How much input we take. Each limit lies above what real streams bring."""
+
+MIB = 1024 * 1024
+
+# A Bedrock frame may hold 24 MiB, and images arrive as base64 on one line.
+EVENT_BYTES = 64 * MIB
+BODY_BYTES = 1024 * MIB
+# Streams compress well, but only a bomb grows this many times over once it is this large.
+INFLATION_RATIO = 400
+INFLATION_FREE_BYTES = 32 * MIB
+# A file that must be parsed whole, such as a HAR, and one record of a recording.
+IMPORT_BYTES = 512 * MIB
+NESTING = 200
+BLOCKS = 100_000
+EVENTS = 20_000_000
+
+
+class LimitError(Exception):
+    """The input went past one of the limits above. The text names which."""
+
+
+def too_large(what: str, limit: int) -> LimitError:
+    return LimitError(f"{what} is larger than the limit of {limit // MIB} MiB")
+
+
+def too_deep() -> LimitError:
+    return LimitError(f"the nesting is deeper than the limit of {NESTING} levels")

@@ -1,0 +1,1 @@
+"""Everything that touches the network: requests, the capture process, the proxy and `serve`."""

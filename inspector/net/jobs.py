@@ -1,0 +1,44 @@
+"""What the capture process can be asked to do, and what it says back. Light to import."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from inspector.net.http import Settings
+from inspector.recording.records import Request
+
+
+class Target(Struct, frozen=True):
+    path: str
+    # To add to an existing recording: the seconds since it began, and its highest exchange number.
+    extends: tuple[float, int] | None = None
+
+
+class SendJob(Struct, frozen=True, tag=True):
+    target: Target
+    request: Request
+    provider: str = ""
+    settings: Settings = Settings()
+
+
+class PipeJob(Struct, frozen=True, tag=True):
+    target: Target
+    descriptor: int
+
+
+class ProxyJob(Struct, frozen=True, tag=True):
+    target: Target
+    upstream: str
+    host: str
+    port: int
+    settings: Settings = Settings()
+
+
+Job = SendJob | PipeJob | ProxyJob
+
+
+class Message(Struct, frozen=True):
+    """`ready` comes once the recording exists; a proxy's carries its URL. An `error` is final."""
+
+    kind: Literal["ready", "warning", "error"]
+    text: str = ""

@@ -1,0 +1,48 @@
+"""The variables that point a vendor's SDK at the proxy."""
+
+from urllib.parse import urlsplit
+
+from inspector.errors import InspectorError
+from inspector.net.credentials import is_trusted
+from inspector.net.http import check_url, is_loopback
+from inspector.net.providers import Environment, Provider, all_providers, provider_named
+
+
+def resolve_upstream(upstream: str, environment: Environment) -> str:
+    """A URL as it is, or the address of a provider given by name."""
+    if "://" not in upstream and upstream in all_providers():
+        provider = provider_named(upstream)
+        if configured := provider.configured_base(environment):
+            return check_url(configured)
+        parts = urlsplit(provider.url(provider.model, environment))
+        return f"{parts.scheme}://{parts.netloc}"
+    return check_url(upstream)
+
+
+def providers_at(upstream: str, environment: Environment, chosen: str | None) -> list[Provider]:
+    """Whose traffic to send through. Empty if that cannot be told."""
+    if chosen:
+        return [provider_named(chosen)]
+    candidates = [each for each in all_providers().values() if each.base_variables]
+    for suffix in ("", "/v1"):
+        if known := [
+            each for each in candidates if is_trusted(each, upstream + suffix, environment)
+        ]:
+            return known
+    host = urlsplit(upstream).hostname or ""
+    if host.endswith(".openai.azure.com"):
+        return [provider_named("azure")]
+    # A local server may speak any dialect. A remote one must not be handed every vendor's key.
+    return candidates if is_loopback(host) else []
+
+
+def variables_for(providers: list[Provider], upstream: str, proxy: str) -> dict[str, str]:
+    prefix = urlsplit(upstream).path.rstrip("/")
+    variables = {}
+    for provider in providers:
+        if not provider.base_variables:
+            raise InspectorError(f"no SDK reads a variable for {provider.name}; name its provider")
+        # Some SDKs expect the version in the base URL, and the others add it themselves.
+        path = (prefix or "/v1") if provider.base.endswith("/v1") else prefix.removesuffix("/v1")
+        variables[provider.base_variables[0]] = proxy + path
+    return variables

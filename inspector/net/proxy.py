@@ -1,0 +1,106 @@
+"""A reverse proxy that passes each read on at once, unchanged, and records it."""
+
+import asyncio
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import httpx
+from aiohttp import web
+
+from inspector.net.client import UpstreamError, open_response, translated_errors
+from inspector.net.recorder import Recorder, Tap
+from inspector.net.server import break_off, passed_on, refusal, start_response
+from inspector.recording.records import End, Request
+
+_WEBSOCKET = (
+    "the proxy cannot pass on a WebSocket upgrade; make the client use HTTP streaming "
+    "(in Codex, set supports_websockets=false)"
+)
+_SIGV4 = (
+    "this request has a SigV4 signature, which is bound to the proxy's host and would be rejected "
+    "upstream; use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK) instead"
+)
+
+
+class Proxy:
+    # Set once the port is ours, before the first request can be handled.
+    recorder: Recorder
+
+    def __init__(
+        self, upstream: str, client: httpx.AsyncClient, warn: Callable[[str], None]
+    ) -> None:
+        parts = urlsplit(upstream)
+        self._origin = f"{parts.scheme}://{parts.netloc}"
+        self._prefix = parts.path.rstrip("/")
+        self._client = client
+        self._warn = warn
+        # Set on shutdown, when the exchanges that are cut are not the clients' doing.
+        self.stopping = False
+
+    async def handle(self, incoming: web.Request) -> web.StreamResponse:
+        headers = [
+            (name.decode("latin-1"), value.decode(errors="surrogateescape"))
+            for name, value in incoming.raw_headers
+        ]
+        headers = [pair for pair in passed_on(headers) if pair[0].lower() not in ("host", "expect")]
+        try:
+            body = await incoming.read()
+        except web.HTTPRequestEntityTooLarge:
+            return refusal(413, f"the request is larger than {incoming.client_max_size >> 20} MiB")
+        request = Request(incoming.method, self._url(incoming), headers, body)
+        tap = self.recorder.begin(request)
+        if obstacle := _obstacle(incoming):
+            return self._refuse(tap, 400, End("error", "inspector", obstacle))
+        try:
+            return await self._relay(incoming, request, tap)
+        finally:
+            tap.end(End("cancelled", "inspector" if self.stopping else "client"))
+
+    def _url(self, incoming: web.Request) -> str:
+        """Only the path and query are taken, whatever host the request names."""
+        target = incoming.raw_path
+        if not target.startswith("/"):
+            target = incoming.rel_url.raw_path_qs
+        path = target.partition("?")[0]
+        has_prefix = path == self._prefix or path.startswith(self._prefix + "/")
+        return self._origin + (target if has_prefix else self._prefix + target)
+
+    async def _relay(self, incoming: web.Request, request: Request, tap: Tap) -> web.StreamResponse:
+        try:
+            upstream = await open_response(self._client, request, tap)
+        except UpstreamError as error:
+            return self._refuse(tap, 504 if error.end.how == "timeout" else 502, error.end)
+        outgoing = web.StreamResponse()
+        try:
+            headers = upstream.headers
+            raw = [(n.decode("latin-1"), v.decode(headers.encoding)) for n, v in headers.raw]
+            outgoing = await start_response(incoming, upstream.status_code, raw)
+            with translated_errors(request, answered=True):
+                async for data in upstream.aiter_raw():
+                    arrived = tap.now()
+                    try:
+                        await outgoing.write(data)
+                    finally:
+                        tap.read(data, arrived)
+            tap.end(End("closed"))
+        except UpstreamError as error:
+            tap.end(error.end)
+            break_off(incoming)
+        except ConnectionError:
+            tap.end(End("cancelled", "client"))
+        finally:
+            await asyncio.shield(upstream.aclose())
+        return outgoing
+
+    def _refuse(self, tap: Tap, status: int, end: End) -> web.Response:
+        tap.end(end)
+        message = tap.redactor.error_text(end.detail or "")
+        self._warn(f"exchange {tap.number}: {message}")
+        return refusal(status, message)
+
+
+def _obstacle(incoming: web.Request) -> str | None:
+    if "websocket" in incoming.headers.get("Upgrade", "").lower():
+        return _WEBSOCKET
+    signed = incoming.headers.get("Authorization", "").startswith("AWS4-")
+    return _SIGV4 if signed or "X-Amz-Signature" in incoming.query else None

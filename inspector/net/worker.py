@@ -1,0 +1,119 @@
+"""The capture process: does one job, and stops when its standard input closes."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import structs
+
+from inspector.errors import InspectorError
+from inspector.net.jobs import Job, Message, PipeJob, ProxyJob, SendJob, Target
+from inspector.net.recorder import Recorder
+from inspector.recording.records import Origin, Request, header
+from inspector.recording.writer import Writer
+
+# What the SDKs offer. Whether a proxy buffers can depend on it.
+_USUAL_HEADERS = (("accept-encoding", "gzip, deflate"), ("user-agent", "llm-stream-inspector"))
+
+
+def _tell(message: Message) -> None:
+    # A parent that is not listening must not hold the traffic up.
+    with suppress(OSError):
+        os.write(sys.stdout.fileno(), msgspec.json.encode(message) + b"\n")
+
+
+def _warn(text: str) -> None:
+    _tell(Message("warning", text[:1000]))
+
+
+def _recorder(target: Target, origin: Origin = "captured") -> Recorder:
+    path = Path(target.path)
+    writer = Writer.extend(path, *target.extends) if target.extends else Writer.create(path, origin)
+    return Recorder(writer, _warn)
+
+
+async def _send(job: SendJob) -> None:
+    from inspector.net import client, credentials, demo
+    from inspector.net.http import check_url
+
+    request, is_demo = job.request, demo.is_demo(job.request)
+    check_url(request.url)
+    async with AsyncExitStack() as stack:
+        request = credentials.authorize(request, os.environ, job.provider)
+        usual = [pair for pair in _USUAL_HEADERS if header(request.headers, pair[0]) is None]
+        sent = recorded = structs.replace(request, headers=request.headers + usual)
+        if is_demo:
+            base = await stack.enter_async_context(demo.serving(request))
+            sent = Request(sent.method, base + sent.path, sent.headers, sent.body)
+        http = await client.make_client(job.settings, direct=is_demo)
+        recorder = _recorder(job.target, "scripted" if is_demo else "captured")
+        tap = recorder.begin(recorded)
+        _tell(Message("ready"))
+        await client.send(http, sent, tap)
+
+
+async def _proxy(job: ProxyJob) -> None:
+    from inspector.net.client import make_client
+    from inspector.net.proxy import Proxy
+    from inspector.net.server import listening
+
+    proxy = Proxy(job.upstream, await make_client(job.settings), _warn)
+    # The port comes first, so that a busy one leaves no empty recording behind.
+    async with listening(proxy.handle, job.host, job.port) as url:
+        proxy.recorder = _recorder(job.target)
+        _tell(Message("ready", url))
+        try:
+            await asyncio.Future()
+        finally:
+            proxy.stopping = True
+
+
+async def _pipe(job: PipeJob) -> None:
+    from inspector.net.pipe import record_pipe
+
+    await record_pipe(job.descriptor, Path(job.target.path), _warn, lambda: _tell(Message("ready")))
+
+
+async def _run(job: Job) -> None:
+    loop = asyncio.get_running_loop()
+    work = (
+        _send(job)
+        if isinstance(job, SendJob)
+        else _pipe(job)
+        if isinstance(job, PipeJob)
+        else _proxy(job)
+    )
+    task = asyncio.create_task(work)
+
+    def watch_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(task.cancel)
+
+    threading.Thread(target=watch_parent, daemon=True).start()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        loop.add_signal_handler(number, task.cancel)
+    with suppress(asyncio.CancelledError):
+        await task
+
+
+def main() -> None:
+    job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
+    os.set_blocking(sys.stdout.fileno(), False)
+    try:
+        asyncio.run(_run(job))
+    except InspectorError as error:
+        _tell(Message("error", str(error)))
+    except Exception as error:
+        _tell(Message("error", f"the capture process failed with {type(error).__name__}"))
+    # The recording is flushed. Tearing the interpreter down would only keep its lock held.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

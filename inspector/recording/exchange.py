@@ -1,0 +1,78 @@
+"""One exchange held whole in memory, as importers build it and exporters and `serve` take it."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from inspector.recording.records import End, FileLines, Note, Record, Request, Response, header
+from inspector.wire.encoding import Inflater
+
+Read = tuple[float | None, bytes]
+
+
+class Exchange(Struct):
+    request: Request | None = None
+    response: Response | None = None
+    reads: list[Read] = []
+    # Whether the reads are still in the response's Content-Encoding.
+    encoded: bool = False
+    end: End | None = None
+    requested_at: float | None = None
+    responded_at: float | None = None
+    ended_at: float | None = None
+    clock: str = "reads"
+    marks: list[tuple[float | None, str]] = []
+    notes: list[Note] = []
+    file_lines: FileLines | None = None
+
+    @classmethod
+    def from_records(cls, records: Iterable[Record]) -> "Exchange":
+        exchange = cls()
+        for time, kind, value in records:
+            match value:
+                case bytes():
+                    exchange.reads.append((time, value))
+                    exchange.encoded = kind == "encoded"
+                case Request():
+                    exchange.request, exchange.requested_at = value, time
+                case Response():
+                    exchange.response, exchange.responded_at = value, time
+                case End():
+                    exchange.end, exchange.ended_at = value, time
+                case Note():
+                    exchange.notes.append(value)
+                case str() if kind == "clock":
+                    exchange.clock = value
+                case str():
+                    exchange.marks.append((time, value))
+        return exchange
+
+    def records(self) -> Iterator[Record]:
+        if self.request:
+            yield Record(self.requested_at, "request", self.request)
+        if self.clock != "reads":
+            yield Record(self.requested_at, "clock", self.clock)
+        if self.file_lines:
+            yield Record(None, "file_lines", self.file_lines)
+        yield from (Record(self.requested_at, "note", note) for note in self.notes)
+        yield from (Record(time, "mark", name) for time, name in self.marks)
+        if self.response:
+            yield Record(self.responded_at, "response", self.response)
+        kind = "encoded" if self.encoded else "read"
+        yield from (Record(time, kind, data) for time, data in self.reads)
+        if self.end:
+            yield Record(self.ended_at, "end", self.end)
+
+    def note(self, message: str, rule: str = "tidied") -> None:
+        self.notes.append(Note(rule, message))
+
+    def decoded_reads(self) -> list[Read]:
+        """Raises EncodingError or LimitError."""
+        if not (self.encoded and self.response):
+            return self.reads
+        inflater = Inflater(header(self.response.headers, "content-encoding"))
+        decoded = ((time, b"".join(inflater.feed(data))) for time, data in self.reads)
+        return [read for read in decoded if read[1]]
+
+    def body(self) -> bytes:
+        return b"".join(data for _, data in self.decoded_reads())

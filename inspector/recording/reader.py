@@ -1,0 +1,110 @@
+"""Reading a recording that may still be growing.
+
+Scanning looks only at the start of each line, and notes which stretches of the file belong to
+which exchange. An exchange is decoded when it is asked for.
+"""
+
+import fcntl
+import os
+import re
+import weakref
+from array import array
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from inspector import limits
+from inspector.errors import InspectorError
+from inspector.recording import lines
+from inspector.recording.records import Record
+from inspector.recording.source import SLICE_BYTES, Source
+from inspector.wire import jsontext
+
+_NUMBER = re.compile(rb"\s*\[[^,]{1,40},\s*(\d{1,9})\s*,")
+
+
+def is_recording(head: bytes) -> bool:
+    first = head.lstrip().partition(b"\n")[0]
+    return b'"inspector"' in first[:200] and "inspector" in jsontext.decode_object(first)
+
+
+class RecordingSource(Source):
+    def __init__(self, file: BinaryIO) -> None:
+        """Takes the file over, and closes it when it is no longer needed."""
+        self._file = file
+        weakref.finalize(self, file.close)
+        file.seek(0)
+        self.origin, self.started = lines.decode_header(next(filter(bytes.strip, file), b""))
+        self.numbers = []
+        self._scanned = file.tell()
+        # For each exchange, the start and end of each run of its lines.
+        self._runs: dict[int, array[int]] = {}
+        self._latest = 1
+        self._size_when_torn = 0
+
+    def scan(self) -> bool:
+        size, start = self._size(), self._scanned
+        if size <= start or size == self._size_when_torn:
+            return False
+        self._file.seek(start)
+        while self._scanned - start < 2 * SLICE_BYTES:
+            line = self._file.readline(limits.IMPORT_BYTES)
+            if len(line) == limits.IMPORT_BYTES:
+                raise InspectorError(str(limits.too_large("a record", limits.IMPORT_BYTES)))
+            # A last line without its end is still being written, torn, or trimmed by an editor.
+            if not line.endswith(b"\n") and jsontext.decode_or_none(line) is None:
+                self._size_when_torn = self._scanned + len(line)
+                break
+            self._place(line)
+        return self._scanned > start
+
+    def slices(self, number: int) -> Iterator[list[Record]]:
+        run = position = 0
+        while True:
+            runs, raw = self._runs.get(number, array("Q")), list[bytes]()
+            budget = SLICE_BYTES
+            while budget > 0 and run < len(runs):
+                position = max(position, runs[run])
+                if position < runs[run + 1]:
+                    self._file.seek(position)
+                    data = self._file.read(min(budget, runs[run + 1] - position))
+                    if not data.endswith(b"\n"):
+                        data += self._file.readline(runs[run + 1] - position - len(data))
+                    position = position + len(data) if data else runs[run + 1]
+                    budget -= len(data)
+                    raw += filter(bytes.strip, data.split(b"\n"))
+                elif run + 2 < len(runs):
+                    run += 2
+                else:
+                    break
+            records = list(filter(None, map(lines.decode, raw)))
+            if records or budget > 0:
+                yield records
+
+    def is_live(self) -> bool:
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        fcntl.flock(self._file, fcntl.LOCK_UN)
+        return False
+
+    def progress(self, number: int, given: int) -> float:
+        return self._scanned / max(1, self._size())
+
+    def _size(self) -> int:
+        return os.fstat(self._file.fileno()).st_size
+
+    def _place(self, line: bytes) -> None:
+        start, self._scanned = self._scanned, self._scanned + len(line)
+        if found := _NUMBER.match(line):
+            self._latest = int(found[1])
+        elif line.isspace() and not self._runs:
+            return
+        runs = self._runs.get(self._latest)
+        if runs is None:
+            runs = self._runs[self._latest] = array("Q")
+            self.numbers.append(self._latest)
+        if runs and runs[-1] == start:
+            runs[-1] = self._scanned
+        else:
+            runs.extend((start, self._scanned))

@@ -1,0 +1,92 @@
+"""What a recording holds, as values."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from inspector.wire import jsontext
+
+FORMAT_VERSION = 1
+REPLAY_HEADER = "x-inspector-replay"
+
+Origin = Literal["captured", "imported", "scripted"]
+Headers = list[tuple[str, str]]
+
+STREAM_TYPES = ("text/event-stream", "application/vnd.amazon.eventstream")
+_STREAM_PATHS = ("-stream", ":streamGenerateContent", ":streamRawPredict")
+
+
+def header(headers: Headers, name: str) -> str | None:
+    return next((value for key, value in headers if key.lower() == name), None)
+
+
+class Request(Struct, frozen=True):
+    method: str = "POST"
+    url: str = ""
+    headers: Headers = []
+    # None where the source did not keep it.
+    body: bytes | None = None
+
+    @property
+    def path(self) -> str:
+        """The URL from its first slash after the host."""
+        _, separator, rest = self.url.partition("://")
+        return "/" + rest.partition("/")[2] if separator else self.url
+
+    def json(self) -> jsontext.Object:
+        return jsontext.decode_object(self.body or b"")
+
+    def asks_for_stream(self) -> bool | None:
+        """None where only the missing body could tell."""
+        path, _, query = self.url.partition("?")
+        accept = header(self.headers, "accept") or ""
+        if path.endswith(_STREAM_PATHS) or "stream=true" in query or accept in STREAM_TYPES:
+            return True
+        if self.body is None:
+            return None if self.method == "POST" else False
+        return self.json().get("stream") is True
+
+
+class Response(Struct, frozen=True):
+    status: int = 200
+    http: str = ""
+    headers: Headers = []
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def media_type(self) -> str:
+        return (header(self.headers, "content-type") or "").partition(";")[0].strip().lower()
+
+
+class End(Struct, frozen=True, omit_defaults=True):
+    # closed, cut, timeout, cancelled or error
+    how: str
+    # client, server or inspector
+    by: str | None = None
+    detail: str | None = None
+
+
+class Note(Struct, frozen=True):
+    rule: str
+    message: str = ""
+
+
+class FileLines(Struct, frozen=True):
+    """Where an imported body lies in its text file: pairs of body line and file line, at each
+    point where the two part ways. It is true of that file alone, so it is never written."""
+
+    pairs: list[tuple[int, int]]
+
+
+Value = bytes | str | Request | Response | End | Note | FileLines
+
+
+class Record(NamedTuple):
+    """`text` and `bytes` on disk are both `read` here."""
+
+    time: float | None
+    kind: str
+    value: Value

@@ -1,0 +1,81 @@
+"""Where records come from. A source is read a slice at a time, so that a UI stays responsive."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from inspector.recording.exchange import Exchange
+from inspector.recording.records import Origin, Record
+
+SLICE_BYTES = 256 * 1024
+
+
+class Source(ABC):
+    origin: Origin = "imported"
+    started: str | None = None
+    # The exchanges found so far, in the order in which they began.
+    numbers: list[int]
+
+    @abstractmethod
+    def slices(self, number: int) -> Iterator[list[Record]]:
+        """An exchange's records, without end. A slice is empty when all that is known was given."""
+
+    def scan(self) -> bool:
+        """Look at more of the source. False if there is no more for now."""
+        return False
+
+    def is_live(self) -> bool:
+        """Whether a writer may yet add to it."""
+        return False
+
+    def progress(self, number: int, given: int) -> float:
+        """Roughly how much of an exchange has been read, when `given` bytes of body have."""
+        return 1.0
+
+    def scan_all(self) -> None:
+        while self.scan():
+            pass
+
+    def exchange(self, number: int) -> Exchange:
+        self.scan_all()
+        slices = iter(self.slices(number).__next__, [])
+        return Exchange.from_records(record for records in slices for record in records)
+
+
+class MemorySource(Source):
+    def __init__(
+        self, exchanges: list[Exchange], origin: Origin = "imported", started: str | None = None
+    ) -> None:
+        self.numbers = list(range(1, len(exchanges) + 1))
+        self.origin, self.started = origin, started
+        self._exchanges = exchanges
+
+    def slices(self, number: int) -> Iterator[list[Record]]:
+        records: list[Record] = []
+        size = 0
+        for record in self._exchanges[number - 1].records():
+            for part in _in_parts(record):
+                records.append(part)
+                size += len(part.value) if isinstance(part.value, bytes) else 0
+                if size >= SLICE_BYTES:
+                    yield records
+                    records, size = [], 0
+        while True:
+            yield records
+            records = []
+
+    def progress(self, number: int, given: int) -> float:
+        reads = self._exchanges[number - 1].reads
+        return min(1.0, given / max(1, len(reads[0][1]) * len(reads))) if reads else 1.0
+
+    def exchange(self, number: int) -> Exchange:
+        return self._exchanges[number - 1]
+
+
+def _in_parts(record: Record) -> Iterator[Record]:
+    """An untimed read is cut into slices. A timed one is evidence, and stays whole."""
+    time, kind, value = record
+    if time is None and isinstance(value, bytes):
+        for at in range(0, len(value), SLICE_BYTES):
+            yield Record(None, kind, value[at : at + SLICE_BYTES])
+    else:
+        yield record

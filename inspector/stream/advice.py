@@ -1,0 +1,59 @@
+"""What to do after a response went wrong."""
+
+from typing import TYPE_CHECKING
+
+from inspector.recording.records import Response, header
+from inspector.text import quote
+from inspector.wire.sse import SseFramer
+
+if TYPE_CHECKING:
+    from inspector.stream.stream import Stream
+
+_MOST_BLOCKS_NAMED = 6
+_BY_STATUS = {
+    401: "The key is missing, wrong or meant for another host. Set the vendor's key variable, or "
+    "pass a header with -H; a key from the environment goes only to its own vendor.",
+    403: "The key is known but may not do this. Check its permissions, region and model access.",
+    404: "Check the URL, which must be the whole endpoint, and the model's name.",
+    413: "Make the request smaller.",
+    429: "A rate limit or quota was reached. Retry after a pause, with backoff.",
+}
+
+
+def after_status(response: Response, *, retry: bool) -> str:
+    if 300 <= response.status < 400:
+        target = header(response.headers, "location") or "its target"
+        return f"Redirects are not followed, lest a key go along. Send to {quote(target, 200)}."
+    general = "Retry after a pause." if retry else "A retry will fail too: change the request."
+    wait = header(response.headers, "retry-after")
+    asked = f" The server asks to wait {wait[:40]}{' s' * wait.isdigit()}." if wait else ""
+    return _BY_STATUS.get(response.status, general) + asked
+
+
+def after_break(stream: "Stream", *, retry: bool | None) -> str:
+    """Whether to retry, which blocks can be kept, and how this vendor resumes."""
+    verdicts = {
+        True: "A retry makes sense.",
+        False: "A retry will fail the same way.",
+        None: "The error does not say whether a retry would help.",
+    }
+    sentences = [verdicts[retry], _complete_blocks(stream), stream.dialect.resume]
+    framer = stream.events.framer
+    if isinstance(framer, SseFramer):
+        last_id = framer.last_id.decode(errors="replace")
+        sentences.append(
+            f"The last event id was {quote(last_id)}; a server may resume from it as Last-Event-ID."
+            if last_id
+            else "No event had an id, so Last-Event-ID cannot work."
+        )
+    return " ".join(filter(None, sentences))
+
+
+def _complete_blocks(stream: "Stream") -> str:
+    blocks = stream.assembly.blocks
+    complete = [block for block in blocks if block.complete]
+    if not complete:
+        return "No block is complete." if blocks else ""
+    named = ", ".join(f"{block.number} ({block.type})" for block in complete[:_MOST_BLOCKS_NAMED])
+    more = len(complete) - _MOST_BLOCKS_NAMED
+    return f"Complete blocks: {named}" + (f" and {more:,} more." if more > 0 else ".")

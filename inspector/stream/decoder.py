@@ -1,0 +1,98 @@
+"""Frames through a dialect's fold, noting for each event its kind and its block."""
+
+from inspector.assembly import Assembly, Block
+from inspector.dialects import Dialect
+from inspector.dialects.failures import read_failure
+from inspector.rules import Finding, Spot, framing, order
+from inspector.stream.salvage import DONE, salvage
+from inspector.wire import jsontext
+from inspector.wire.frames import Flaw, Frames
+from inspector.wire.jsontext import Json
+
+
+class Decoder:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.assembly = Assembly()
+        self.fold = dialect.fold(self.assembly)
+        self.kinds: list[str] = []
+        self.blocks: list[Block | None] = []
+        # The line and offset of an error that came outside any event.
+        self.bare_error_at: tuple[int | None, int] | None = None
+        self._flawed_event = 0
+
+    def take(self, frames: Frames) -> None:
+        """Raises LimitError, with the events before the fault taken."""
+        taken = 0
+        for flaw in frames.flaws:
+            self._fold(frames.names[taken : flaw.position], frames.data[taken : flaw.position])
+            taken = flaw.position
+            self._flaw(flaw)
+        self._fold(frames.names[taken:], frames.data[taken:])
+
+    def take_torn(self) -> None:
+        """Count a last event that broke off, without blaming it for not being JSON."""
+        self.assembly.event += 1
+        self.kinds.append("unfinished")
+        self.blocks.append(None)
+
+    def _fold(self, names: list[str], data: list[bytes]) -> None:
+        assembly, event = self.assembly, self.fold.event
+        add_kind, add_block = self.kinds.append, self.blocks.append
+        payloads = jsontext.decode_plain(data) if self.dialect.is_json else data
+        for name, payload in zip(names, payloads, strict=True):
+            assembly.event += 1
+            assembly.touched = None
+            add_kind(event(name, payload) if type(payload) is dict else self._odd(name, payload))
+            add_block(assembly.touched)
+
+    def _odd(self, name: str, payload: Json) -> str:
+        """Take an event whose data did not decode to an object at the first try."""
+        if not self.dialect.is_json:
+            if not payload.isascii() and payload.decode(errors="ignore").encode() != payload:
+                message = "the data is not valid UTF-8"
+                self.assembly.report(framing.INVALID_UTF8, message, spot=Spot("\ufffd"))
+            return self.fold.event(name, {})
+        # The SDKs go by these names, and ask nothing of the data.
+        if name in ("ping", "keepalive"):
+            self.assembly.ping()
+            return name
+        if name == "error" and not (isinstance(payload, bytes) and payload.startswith(b"{")):
+            text = payload.decode(errors="replace") if isinstance(payload, bytes) else str(payload)
+            return self.fold.fail({"error": text})
+        if not isinstance(payload, bytes):
+            return self._payload(name, payload)
+        if self._flawed_event == self.assembly.event:
+            return "unreadable"
+        payloads = salvage(payload, self.assembly)
+        # Where payloads were run together or wrapped again, the event's name is not theirs.
+        keeps_name = len(payloads) == 1 and payload.lstrip().startswith(b"{")
+        kinds = [self._payload(name if keeps_name else None, each) for each in payloads]
+        return kinds[0] if kinds else "unreadable"
+
+    def _payload(self, name: str | None, payload: Json) -> str:
+        if isinstance(payload, dict):
+            return self.fold.event(name, payload)
+        if payload == DONE:
+            self.fold.done()
+            return DONE
+        message = "the data is JSON, but no object"
+        self.assembly.report(order.MISSING_FIELD, message, since=self.assembly.event + 1)
+        return "unreadable"
+
+    def _flaw(self, flaw: Flaw) -> None:
+        assembly = self.assembly
+        if flaw.in_next_frame:
+            assembly.findings.add(Finding(flaw.rule, flaw.message, assembly.event + 1))
+            assembly.disturb(ahead=1)
+            self._flawed_event = assembly.event + 1
+        elif (bare := jsontext.decode_object(flaw.text)).get("error") and assembly.event:
+            # Google reports errors this way. A conforming SSE client never sees them.
+            if assembly.failure is None:
+                self.bare_error_at = flaw.line, flaw.offset
+                assembly.fail(read_failure(bare))
+        else:
+            finding = Finding(flaw.rule, flaw.message, None, flaw.line, flaw.offset)
+            assembly.findings.add(finding)
+            if flaw.text.startswith((b"data", b"event", b"{")):
+                assembly.disturb()

@@ -1,0 +1,80 @@
+"""From a source to streams, a slice at a time or all at once."""
+
+from collections.abc import Iterator
+
+from inspector.dialects import DIALECTS
+from inspector.errors import InspectorError
+from inspector.recording.source import Source
+from inspector.stream.stream import Stream
+from inspector.text import plural
+
+
+class Follower:
+    """Keeps one exchange's stream up with its source. Live and replay differ only in waiting."""
+
+    def __init__(self, source: Source, number: int, dialect: str | None = None) -> None:
+        self.source = source
+        self.stream = Stream(number, source.origin, DIALECTS[dialect] if dialect else None)
+        self._slices = source.slices(number)
+
+    def pump(self) -> bool:
+        """Do a few milliseconds of work. False if there was none to do."""
+        if self.stream.closed:
+            return False
+        if self.take():
+            return True
+        # Asked first: once the writer is gone, one more look is sure to find all that it wrote.
+        live = self.source.is_live()
+        if not self.source.scan():
+            if live:
+                return False
+            self.stream.close()
+        return True
+
+    def take(self) -> bool:
+        """Apply a slice of the records that the source already knows of, if there are any."""
+        if records := next(self._slices):
+            self.stream.apply(records)
+        return bool(records)
+
+    @property
+    def progress(self) -> float:
+        return self.source.progress(self.stream.number, self.stream.events.body.size)
+
+
+def load(source: Source, number: int, dialect: str | None = None) -> Stream:
+    """An exchange as far as it has been written."""
+    follower = Follower(source, number, dialect)
+    while follower.pump():
+        pass
+    return follower.stream
+
+
+def load_streams(
+    source: Source, exchange: int | None = None, dialect: str | None = None
+) -> Iterator[Stream]:
+    """One exchange, or each that asked for a stream or got one."""
+    source.scan_all()
+    if exchange is not None:
+        yield load(source, check_number(source, exchange), dialect)
+        return
+    found = False
+    for number in source.numbers:
+        if (stream := load(source, number, dialect)).is_streamed:
+            found = True
+            yield stream
+    if not found:
+        raise InspectorError(
+            f"none of its {plural(len(source.numbers), 'exchange')} asked for a stream or got one; "
+            "pick one with --exchange"
+            if source.numbers
+            else "the recording holds no exchange yet"
+        )
+
+
+def check_number(source: Source, exchange: int) -> int:
+    while exchange not in source.numbers:
+        if not source.scan():
+            held = plural(len(source.numbers), "exchange")
+            raise InspectorError(f"there is no exchange {exchange}: the file holds {held}")
+    return exchange

@@ -1,0 +1,269 @@
+"""One exchange, decoded as its records arrive."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+
+from inspector import dialects, limits
+from inspector.assembly import Assembly, Block, Usage
+from inspector.dialects import Dialect
+from inspector.recording.records import (
+    STREAM_TYPES,
+    End,
+    FileLines,
+    Note,
+    Origin,
+    Record,
+    Request,
+    Response,
+    header,
+)
+from inspector.rules import RULES, Finding, Findings, Rule, Verdict, framing, verdict_of
+from inspector.stream import ending
+from inspector.stream.events import Events
+from inspector.stream.pace import Pace
+from inspector.wire import jsontext
+from inspector.wire.encoding import EncodingError, Inflater
+from inspector.wire.jsontext import Json, Object
+
+_BATCH_BYTES = 256 * 1024
+
+
+class Stream:
+    def __init__(
+        self, number: int = 1, origin: Origin = "imported", dialect: Dialect | None = None
+    ) -> None:
+        self.number = number
+        self.origin = origin
+        self.request: Request | None = None
+        self.response: Response | None = None
+        self.end: End | None = None
+        self.clock = "reads"
+        # When the request, the response, each mark and the end came, on the recording's clock.
+        self.moments: dict[str, float] = {}
+        self.events = Events(dialect)
+        # No more records will come.
+        self.closed = False
+        # Decoding gave up on the body, and said why.
+        self.abandoned = False
+        self.own_findings = Findings()
+        # Changes whenever anything else may have.
+        self.version = 0
+        self._pace = Pace()
+        self._file_lines: FileLines | None = None
+        self._inflater: Inflater | None = None
+        self._pending: list[bytes] = []
+        self._received = 0
+
+    def apply(self, records: Iterable[Record]) -> None:
+        for time, kind, value in records:
+            if type(value) is not bytes:
+                self._digest()
+                self._take(time, kind, value)
+            elif not (self.closed or self.abandoned):
+                if kind == "encoded":
+                    self._inflate(value)
+                else:
+                    self._pending.append(value)
+                    self._received += len(value)
+                if time is not None:
+                    self.events.body.stamp(min(self._received, 2**32 - 1), time, len(value))
+        self._digest()
+        self._pace.update(self)
+        self.version += 1
+
+    def close(self) -> None:
+        """No more records will come, whether or not an end was among them."""
+        if not self.closed:
+            self._guarded(None)
+            self.closed = True
+            ending.judge(self)
+            self._pace.update(self)
+            self.version += 1
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.events.decoder.dialect
+
+    @property
+    def assembly(self) -> Assembly:
+        return self.events.decoder.assembly
+
+    def kind_of(self, event: int) -> str:
+        return self.events.decoder.kinds[event - 1]
+
+    def block_of(self, event: int) -> Block | None:
+        return self.events.decoder.blocks[event - 1]
+
+    @property
+    def began(self) -> float | None:
+        """When the request began, on the recording's clock."""
+        if self.clock == "pipe":
+            return None
+        return self.moments.get("request", 0.0 if self.number == 1 else None)
+
+    def since_request(self, stamp: float | None) -> float | None:
+        began = self.began
+        return None if stamp is None or began is None else round(stamp - began, 6)
+
+    def time_of(self, event: int) -> float | None:
+        """Seconds from the request to an event, or from the first read if the start is unknown."""
+        return self.elapsed(self.events.stamp_of(event))
+
+    def elapsed(self, stamp: float | None) -> float | None:
+        times = self.events.body.read_times
+        zero = self.began if self.began is not None or not times else times[0]
+        return None if stamp is None or zero is None else stamp - zero
+
+    @cached_property
+    def asked_for_stream(self) -> bool | None:
+        return self.request.asks_for_stream() if self.request else None
+
+    @property
+    def is_streamed(self) -> bool:
+        """Whether it asked for a stream or got one. An exchange with no request is taken to."""
+        got = self.response is not None and self.response.media_type in STREAM_TYPES
+        return got or len(self.events) > 0 or self.asked_for_stream is not False
+
+    @cached_property
+    def requested_model(self) -> str | None:
+        return dialects.model_of(self.request.url, self.request.json()) if self.request else None
+
+    @property
+    def model(self) -> str | None:
+        return self.assembly.model or self.requested_model
+
+    @property
+    def usage(self) -> Usage:
+        return self.assembly.usage.at(len(self.events))
+
+    def document(self) -> Json:
+        """The body as one JSON value, for a response that did not stream. None if it is not one."""
+        body = self.events.body
+        if len(self.events) or body.size > limits.EVENT_BYTES:
+            return None
+        return jsontext.decode_or_none(body.slice(0, body.size))
+
+    def message(self, *, complete_only: bool = False) -> Object:
+        """What has arrived, in the shape of the vendor's unstreamed response."""
+        if not len(self.events):
+            document = self.document()
+            return document if isinstance(document, dict) else {}
+        if self.dialect.is_json:
+            return self.events.decoder.fold.message(complete_only=complete_only)
+        events = (self.events[number] for number in range(1, len(self.events) + 1))
+        return {
+            "events": [
+                {"event": event.name or "message", "data": event.data.decode(errors="replace")}
+                for event in events
+            ]
+        }
+
+    def findings(self) -> list[Finding]:
+        """In the order of the stream, each with its line and offset."""
+        events, found = self.events, [*self.own_findings]
+        # In a body that is no stream, every line is stray, and one finding has said why.
+        found += self.assembly.findings if len(events) or not self._explained(found) else ()
+        if failure := ending.failure_finding(self):
+            found.append(failure)
+        for finding in found:
+            if finding.event and finding.offset is None and finding.event <= len(events.offsets):
+                finding.offset = events.offsets[finding.event - 1]
+                finding.line = events.lines[finding.event - 1] or None
+        return sorted(found, key=lambda finding: -1 if finding.offset is None else finding.offset)
+
+    def event_of(self, finding: Finding) -> int:
+        """The event that the cursor should go to for a finding."""
+        near = finding.event or self.events.containing(finding.offset or 0)
+        return min(max(near, 1), len(self.events))
+
+    @property
+    def finished(self) -> bool:
+        """Whether the end is the sender's doing."""
+        stopped_by_us = self.end is None or self.end.how == "cancelled"
+        return self.assembly.ended_at is not None or not stopped_by_us
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.findings(), finished=self.finished)
+
+    def file_line(self, line: int | None) -> int | None:
+        """Where a line of the body lies in the text file that it was imported from."""
+        if line is None or not self._file_lines or not self._file_lines.pairs:
+            return None
+        pairs = self._file_lines.pairs
+        body_line, file_line = pairs[max(0, bisect_right(pairs, (line, limits.BODY_BYTES)) - 1)]
+        return file_line + line - body_line
+
+    def _explained(self, found: list[Finding]) -> bool:
+        has_cause = any(finding.severity == "error" for finding in found)
+        return has_cause or not self.closed or not self.is_streamed
+
+    def _take(self, time: float | None, kind: str, value: object) -> None:
+        match value:
+            case Request():
+                self.request = value
+                for stale in ("asked_for_stream", "requested_model"):
+                    self.__dict__.pop(stale, None)
+                self.events.expect(dialects.for_url(value.url))
+            case Response():
+                self.response = value
+            case FileLines():
+                self._file_lines = value
+            case Note() if value.rule in RULES:
+                self.own_findings.add(Finding(RULES[value.rule], value.message), value.message)
+                if RULES[value.rule] in (framing.LIMIT_EXCEEDED, framing.BAD_COMPRESSION):
+                    self.abandoned = True
+                elif value.rule == "damaged-record":
+                    self.assembly.disturb(ahead=1)
+            case str() if kind == "clock":
+                self.clock = value
+            case str():
+                kind = value if value not in ("request", "response", "end") else kind
+        if time is not None:
+            self.moments.setdefault(kind, time)
+        if isinstance(value, End) and not self.closed:
+            self.end = value
+            self.close()
+
+    def _inflate(self, data: bytes) -> None:
+        declared = header(self.response.headers, "content-encoding") if self.response else None
+        self._inflater = self._inflater or Inflater(declared)
+        try:
+            for piece in self._inflater.feed(data):
+                self._pending.append(piece)
+                self._received += len(piece)
+                if self._received - self.events.body.size > _BATCH_BYTES:
+                    self._digest()
+                if self.abandoned:
+                    return
+        except (EncodingError, limits.LimitError) as error:
+            self._digest()
+            is_limit = isinstance(error, limits.LimitError)
+            self._abandon(framing.LIMIT_EXCEEDED if is_limit else framing.BAD_COMPRESSION, error)
+
+    def _digest(self) -> None:
+        if self._pending:
+            data, self._pending = b"".join(self._pending), []
+            self._guarded(data)
+
+    def _guarded(self, data: bytes | None) -> None:
+        """Feed the events, or finish them, unless a limit has been passed."""
+        if self.abandoned:
+            return
+        try:
+            if data is None:
+                self.events.finish()
+            else:
+                self.events.feed(data)
+        except limits.LimitError as error:
+            self._abandon(framing.LIMIT_EXCEEDED, error)
+
+    def _abandon(self, rule: Rule, error: Exception) -> None:
+        if not self.abandoned:
+            self.abandoned = True
+            events, count = self.events, len(self.events)
+            known = count < len(events.offsets)
+            offset = events.offsets[count] if known else events.ends[-1] if count else 0
+            line = (events.lines[count] or None) if known else None
+            self.own_findings.add(Finding(rule, str(error), None, line, offset))

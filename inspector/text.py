@@ -1,0 +1,63 @@
+"""Text for people: stream content made harmless, and figures made readable."""
+
+import re
+
+# Controls, line and paragraph separators, direction overrides, the BOM, and lone surrogates.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_CONTROL_PICTURES = 0x2400
+
+
+def visible(text: str) -> str:
+    """Show each character that a terminal would obey, line ends included, as one it only draws."""
+    return text if text.isprintable() else _UNSAFE.sub(_picture, text)
+
+
+def visible_lines(text: str) -> str:
+    """Like `visible`, but line feeds and tabs keep their meaning."""
+    return _UNSAFE.sub(lambda found: found[0] if found[0] in "\n\t" else _picture(found), text)
+
+
+def visible_in_place(text: str) -> str:
+    """Like `visible`, with one character for each, so that positions in the text still hold."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub(lambda found: _picture(found) if found[0] < " " else "\ufffd", text)
+
+
+def _picture(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    if code == 0x0A:
+        return "↵"
+    return chr(_CONTROL_PICTURES + code) if code < 0x20 else f"\\u{code:04x}"
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def quote(text: str, limit: int = 40) -> str:
+    return f"`{shorten(text, limit)}`"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "unknown"
+    if abs(seconds) < 0.00995:
+        return f"{seconds * 1000:.1f} ms"
+    if abs(seconds) < 0.9995:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.2f} s" if abs(seconds) < 100 else f"{seconds:.0f} s"
+
+
+def size(count: int) -> str:
+    if count < 1000:
+        return f"{count} B"
+    return f"{count / 1e3:.1f} kB" if count < 1e6 else f"{count / 1e6:.1f} MB"
+
+
+def number(count: int | None) -> str:
+    return "unknown" if count is None else f"{count:,}"

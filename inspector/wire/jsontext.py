@@ -1,0 +1,114 @@
+"""JSON in and out: strict, bounded in depth, and at ease with lone surrogates."""
+
+import json
+import math
+from typing import Any
+
+import msgspec
+
+from inspector import limits
+
+Json = Any
+Object = dict[str, Any]
+
+_decode = msgspec.json.Decoder().decode
+
+
+def _finite(text: str) -> float:
+    number = float(text)
+    if not math.isfinite(number):
+        raise ValueError(f"{text} is not a JSON number")
+    return number
+
+
+# msgspec rejects lone surrogates and does not say where it stopped; this one does both.
+TOLERANT = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
+
+
+def decode(text: bytes | str) -> Json:
+    """Raises ValueError (JSONDecodeError where there is a position), or LimitError."""
+    try:
+        try:
+            value = _decode(text)
+        except (msgspec.DecodeError, UnicodeError):
+            value = TOLERANT.decode(text if isinstance(text, str) else text.decode())
+    except RecursionError:
+        raise limits.too_deep() from None
+    if len(text) > 2 * limits.NESTING:
+        check_depth(value)
+    return value
+
+
+def decode_or_none(text: bytes | str) -> Json:
+    try:
+        return decode(text)
+    except (ValueError, limits.LimitError):
+        return None
+
+
+def decode_object(text: bytes | str) -> Object:
+    """The object that `text` holds, or an empty one."""
+    value = decode_or_none(text)
+    return value if isinstance(value, dict) else {}
+
+
+def decode_plain(texts: list[bytes]) -> list[Json]:
+    """Decode a batch at full speed. A text that needs a closer look comes back as it was."""
+    values: list[Json] = []
+    decoded = map(_decode, texts)
+    while len(values) < len(texts):
+        try:
+            values += decoded
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            values.append(texts[len(values)])
+    if max(map(len, texts), default=0) > 2 * limits.NESTING:
+        for position, text in enumerate(texts):
+            if len(text) > 2 * limits.NESTING < 2 * (text.count(b"{") + text.count(b"[")):
+                values[position] = text
+    return values
+
+
+def check_depth(value: Json) -> None:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        level = [item for item in level if type(item) is dict or type(item) is list]
+        if not level:
+            return
+        level = [kid for item in level for kid in (item.values() if type(item) is dict else item)]
+    raise limits.too_deep()
+
+
+def dumps(value: Json, *, indent: int | None = None) -> str:
+    """JSON text. A lone surrogate stays an escape, so the result can be written as UTF-8."""
+    return encode(value, indent=indent).decode()
+
+
+def encode(value: Json, *, indent: int | None = None) -> bytes:
+    try:
+        compact = msgspec.json.encode(value)
+        return compact if indent is None else msgspec.json.format(compact, indent=indent)
+    except UnicodeError:
+        separators = (",", ":") if indent is None else None
+        plain = msgspec.to_builtins(value)
+        text = json.dumps(plain, ensure_ascii=False, indent=indent, separators=separators)
+        return text.encode(errors="backslashreplace")
+
+
+def dig(value: Json, *path: str | int) -> Json:
+    """The value at a path of keys and list positions, or None where the shape is another."""
+    for step in path:
+        if isinstance(step, str):
+            value = value.get(step) if isinstance(value, dict) else None
+        else:
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+    return value
+
+
+def text_at(value: Json, *path: str | int) -> str:
+    found = dig(value, *path)
+    return found if isinstance(found, str) else ""
+
+
+def objects_at(value: Json, *path: str | int) -> list[Object]:
+    found = dig(value, *path)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []

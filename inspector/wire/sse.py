@@ -1,0 +1,185 @@
+"""Server-sent events, by the WHATWG rules, on bytes.
+
+A state machine takes one line at a time. Most of a real stream is a run of frames of one shape
+(`event`, `data`, blank), so the middle of each read is first tried as such a run, with bytes
+methods alone. Anything irregular in it sends it through the state machine instead.
+"""
+
+import re
+from codecs import BOM_UTF8
+from functools import lru_cache
+from itertools import accumulate, repeat
+from operator import add
+
+from inspector import limits
+from inspector.rules import framing
+from inspector.text import quote
+from inspector.wire.frames import Flaw, Frames
+
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_MOST_STRAY_BYTES = 64 * 1024
+
+
+def split_field(line: bytes) -> tuple[bytes, bytes]:
+    """A line's field name and value. A comment has an empty name."""
+    name, _, value = line.partition(b":")
+    return name, value.removeprefix(b" ")
+
+
+def looks_like_sse(line: bytes) -> bool:
+    return line.startswith((b"data:", b"event:", b"id:", b"retry:", b":"))
+
+
+@lru_cache(maxsize=512)
+def _event_name(line: bytes) -> str:
+    return split_field(line)[1][:200].decode(errors="replace")
+
+
+class SseFramer:
+    content_type = "text/event-stream"
+    closing_byte = 0
+
+    def __init__(self) -> None:
+        self.broke_off_in: str | None = None
+        self.last_id = b""
+        self.retry: int | None = None
+        self._offset = 0  # of the line being read
+        self._line = 1
+        self._partial = bytearray()
+        self._after_cr = False
+        self._start: tuple[int, int] | None = None  # offset and line of the open frame
+        self._name = ""
+        self._id = b""
+        self._data: bytearray | None = None
+        self._stray = bytearray()
+        self._stray_at = (0, 0)
+
+    def feed(self, data: bytes, out: Frames) -> None:
+        if not data:
+            return
+        ends_in_cr = data.endswith(b"\r")
+        if self._after_cr and data.startswith(b"\n"):
+            data = data[1:]
+            self._offset += 1
+        self._after_cr = ends_in_cr
+        if blank := _BLANK_LINE.search(data):
+            start = blank.end()
+            stop = max(start, data.rfind(b"\n\n") + 2)
+            stop = max(stop, data.rfind(b"\n\r\n", stop - 1) + 3 if b"\r" in data else 0)
+            self._take_lines(data[:start], out)
+            data = data[stop if self._take_run(data[start:stop], out) else start :]
+        self._take_lines(data, out)
+        if len(self._partial) + len(self._data or b"") > limits.EVENT_BYTES:
+            raise limits.too_large(f"the event at line {self._line}", limits.EVENT_BYTES)
+
+    def finish(self, out: Frames) -> None:
+        last = bytes(self._partial)
+        torn_field = any(name.startswith(last) for name in (b"event", b"data", b"id", b"retry"))
+        if last and not torn_field:
+            self._take_line(last, out)
+        self._offset += len(last)
+        if self._start is not None or (last and torn_field):
+            self.broke_off_in = "an event"
+        self._dispatch(out)
+
+    def _take_run(self, run: bytes, out: Frames) -> bool:
+        newline = b"\r\n" if run.endswith(b"\r\n") else b"\n"
+        lines = run.split(newline)[:-1]
+        step = 3 if run.startswith(b"event:") else 2
+        count = len(lines) // step
+        if not count or len(lines) % step or any(lines[step - 1 :: step]):
+            return False
+        if len(newline) == 1:
+            if b"\r" in run:
+                return False
+        elif not run.count(b"\r") == run.count(b"\n") == len(lines):
+            return False
+        data = (b"\n" + b"\n".join(lines[step - 2 :: step])).split(b"\ndata: ")
+        if len(data) != count + 1:
+            return False
+        del data[0]
+        sizes = map(len, data)
+        if step == 3:
+            names = lines[::3]
+            if not all(name.startswith(b"event:") for name in set(names)):
+                return False
+            sizes = map(add, sizes, map(len, names))
+            out.names += map(_event_name, names)
+        else:
+            out.names += repeat("", count)
+        framed = map(add, sizes, repeat(len(b"data: ") + step * len(newline)))
+        bounds = list(accumulate(framed, initial=self._offset))
+        out.offsets += bounds[:-1]
+        out.ends += map(add, bounds[1:], repeat(-len(newline)))
+        out.lines += range(self._line, self._line + len(lines), step)
+        out.data += data
+        self._offset += len(run)
+        self._line += len(lines)
+        return True
+
+    def _take_lines(self, data: bytes, out: Frames) -> None:
+        for raw in data.splitlines(keepends=True):
+            line = raw.rstrip(b"\r\n")
+            if len(line) == len(raw):
+                self._partial += raw
+                return
+            length = len(raw)
+            if self._partial:
+                length += len(self._partial)
+                line = bytes(self._partial + line)
+                self._partial.clear()
+            self._take_line(line, out)
+            self._offset += length
+            self._line += 1
+
+    def _take_line(self, line: bytes, out: Frames) -> None:
+        if self._offset == 0 and line.startswith(BOM_UTF8):
+            line = line[len(BOM_UTF8) :]
+            message = "the body starts with a byte order mark"
+            out.flaws.append(Flaw(len(out.data), framing.BYTE_ORDER_MARK, message, 0, 1))
+        if not line:
+            self._dispatch(out)
+            return
+        name, value = split_field(line)
+        if name == b"data":
+            if self._data is None:
+                self._data = bytearray(value)
+            else:
+                self._data += b"\n" + value
+        elif name == b"event":
+            self._name = _event_name(line[:256])
+        elif name == b"id":
+            self._id = self._id if b"\0" in value else value
+        elif name == b"retry":
+            self.retry = int(value) if value.isdigit() and len(value) < 19 else self.retry
+        else:
+            if name:
+                self._keep_stray(line)
+            return
+        self._start = self._start or (self._offset, self._line)
+
+    def _keep_stray(self, line: bytes) -> None:
+        if not self._stray:
+            self._stray_at = (self._offset, self._line)
+        if len(self._stray) < _MOST_STRAY_BYTES:
+            self._stray += line[:_MOST_STRAY_BYTES] + b"\n"
+
+    def _dispatch(self, out: Frames) -> None:
+        # Lines of spaces carry nothing. Where they stand for separators, the data will not parse.
+        if text := bytes(self._stray).replace(b"\xc2\xa0", b" ").strip():
+            first = text.splitlines()[0].decode(errors="replace")
+            message = f"clients ignore {quote(first)}, which is no SSE field"
+            flaw = Flaw(len(out.data), framing.STRAY_LINES, message, *self._stray_at, text)
+            out.flaws.append(flaw)
+        if self._start is not None and self._data is not None:
+            offset, line = self._start
+            out.add(offset, self._offset, line, self._name, bytes(self._data))
+        if self.broke_off_in is None:
+            self.last_id = self._id
+        self._start, self._name, self._data = None, "", None
+        self._stray.clear()
+
+
+def encode_event(data: bytes, name: str = "") -> bytes:
+    head = b"event: %s\n" % name.encode(errors="replace") if name else b""
+    return head + b"".join(b"data: %s\n" % line for line in data.splitlines() or [b""]) + b"\n"
