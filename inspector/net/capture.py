@@ -34,6 +34,7 @@ class Capture:
         self._control, self._reports = self._process.stdin, self._process.stdout
         self._job = memoryview(msgspec.json.encode(job) + b"\n")
         self._unread = b""
+        self._ready = False
 
     def wait_until_ready(self) -> str:
         """Blocks. Returns the ready message's text, or raises InspectorError."""
@@ -47,10 +48,13 @@ class Capture:
             self.stop()
             raise InspectorError(message.text)
         os.set_blocking(self._reports.fileno(), False)
+        self._ready = True
         return message.text
 
     def messages(self) -> list[Message]:
         """What it has reported since it became ready. Does not block."""
+        if not self._ready:
+            return []
         *lines, self._unread = (self._unread + (self._reports.read() or b"")).split(b"\n")
         return [msgspec.json.decode(line, type=Message) for line in lines]
 

@@ -17,6 +17,7 @@ Environment = Mapping[str, str]
 
 # No such host exists. The capture process answers for it from the bundled recordings.
 DEMO_BASE = "http://demo.invalid"
+DEMO_QUESTION = "What is the weather in Lisbon?"
 
 _SETTINGS = {
     "region": (("AWS_REGION", "AWS_DEFAULT_REGION"), "us-east-1"),

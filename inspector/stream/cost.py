@@ -5,10 +5,16 @@ from functools import lru_cache
 from inspector.assembly import Usage
 
 
+def has_price(model: str | None, usage: Usage) -> bool:
+    """Whether it is worth loading the table to look."""
+    is_real = model is not None and not model.startswith("scripted")
+    return is_real and usage.input is not None and usage.output is not None
+
+
 @lru_cache(maxsize=1024)
 def estimated_cost(model: str | None, usage: Usage) -> float | None:
     """In US dollars. None for an unknown model or unknown counts."""
-    if not model or model.startswith("scripted") or usage.input is None or usage.output is None:
+    if not (model and has_price(model, usage)):
         return None
     import genai_prices
 

@@ -52,6 +52,11 @@ class Listing:
         self._begun = 0
         self._open: deque[Follower] = deque()
 
+    @property
+    def is_complete(self) -> bool:
+        """After a pump that found no work: whether more cannot come."""
+        return not (self._open or self.source.is_live() or self.source.scan())
+
     def pump(self) -> list[Entry] | None:
         """Do a few milliseconds of work, and return the entries that changed. None if idle."""
         for _ in range(len(self._open)):

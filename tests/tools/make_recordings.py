@@ -161,9 +161,7 @@ def tool_loop():
     first = claude("tool-loop", "What is the weather in Lisbon?", parts, (388, 74), tools=TOOLS)
     stream = Stream()
     stream.apply(first.records())
-    answer = text(
-        "Lisbon is sunny and 19 °C today, with a light wind off the river. Tomorrow is much the same."
-    )
+    answer = text("Lisbon is sunny and 19 °C today, with a light wind. Tomorrow is much the same.")
     second = claude("tool-loop", "", [answer], (489, 27))
     results = [ToolResult("toolu_scripted2", "get_weather", "sunny, 19 °C")]
     second.request = building.follow_up(stream, first.request, results, "")

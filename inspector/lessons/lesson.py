@@ -1,0 +1,175 @@
+"""Reading a lesson. `docs/lessons.md` describes the format."""
+
+import re
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from inspector.errors import InspectorError
+from inspector.importers import open_path
+from inspector.recording.folders import bundled
+from inspector.stream.loading import check_number, load
+from inspector.textfile import read_text
+
+_TEXTS = Path(__file__).parent / "texts"
+_PANES = ("wire", "events", "blocks", "usage")
+_SETTING = re.compile(r">\s*(\w+):\s*(.*?)\s*$")
+_OPTION = re.compile(r"[-*] \[([ xX])\] (.*)")
+_MOST_OPTIONS = 4
+
+
+class Option(Struct, frozen=True):
+    text: str
+    is_right: bool
+    feedback: str
+
+
+class Step(Struct):
+    title: str
+    line: int
+    recording: Path
+    exchange: int = 1
+    event: int = 1
+    # The kind that the event must be, so that a step cannot drift from what it speaks of.
+    kind: str = ""
+    pane: str = "events"
+    beside: Path | None = None
+    invisibles: bool = False
+    # The events that answer a question that is answered by moving the cursor.
+    find: list[int] = []
+    paragraphs: list[str] = []
+    options: list[Option] = []
+
+
+class Lesson(Struct, frozen=True):
+    # What progress is remembered under.
+    key: str
+    title: str
+    steps: list[Step]
+
+
+def bundled_lessons() -> list[Lesson]:
+    return [_parse(p.read_text("utf-8"), p, p.stem[3:]) for p in sorted(_TEXTS.glob("*.md"))]
+
+
+def find_lesson(name: str) -> Lesson:
+    """By number, by name, or by the path of a Markdown file."""
+    for number, lesson in enumerate(bundled_lessons(), 1):
+        if name.lstrip("0") == str(number) or name == lesson.key:
+            return lesson
+    path = Path(name)
+    if not path.is_file():
+        raise InspectorError(f"there is no lesson {name!r}; `inspector learn --list` names them")
+    lesson = _parse(read_text(path), path, str(path.resolve()))
+    verify(lesson, path)
+    return lesson
+
+
+def verify(lesson: Lesson, path: Path) -> None:
+    """Raise InspectorError unless each step points at an event that is there, and of its kind."""
+    for step in lesson.steps:
+        try:
+            source = open_path(step.recording)
+            stream = load(source, check_number(source, step.exchange))
+            if step.beside:
+                check_number(open_path(step.beside), 1)
+            if max([step.event, *step.find]) > len(stream.events):
+                raise InspectorError(f"the recording has only {len(stream.events)} events")
+            if step.kind and (kind := stream.kind_of(step.event)) != step.kind:
+                raise InspectorError(f"event {step.event} is {kind}, not {step.kind}")
+        except InspectorError as error:
+            raise InspectorError(f"{path}:{step.line}: {error}") from None
+
+
+def _parse(text: str, path: Path, key: str) -> Lesson:
+    title, steps = path.stem, list[Step]()
+    continues = in_fence = False
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            if line.startswith("```"):
+                in_fence, continues = not in_fence, False
+            elif in_fence and steps:
+                steps[-1].paragraphs.append(f"`{line}`" if line.strip() else "")
+            elif line.startswith("# "):
+                title = line[2:].strip()
+            elif line.startswith("## "):
+                steps.append(_next_step(line[3:].strip(), number, steps))
+                continues = False
+            elif steps:
+                continues = _take(steps[-1], line.strip(), path.parent, continues)
+        except ValueError as error:
+            raise InspectorError(f"{path}:{number}: {error}") from None
+    if not steps:
+        raise InspectorError(f"{path}: a lesson needs steps, each under a `## ` heading")
+    for step in steps:
+        if problem := _problem(step):
+            raise InspectorError(f"{path}:{step.line}: {problem}")
+    return Lesson(key, title, steps)
+
+
+def _next_step(title: str, line: int, steps: list[Step]) -> Step:
+    """A step stays where the last one was, unless it says otherwise."""
+    last = steps[-1] if steps else Step("", 0, Path())
+    return Step(title, line, last.recording, last.exchange, last.event, pane=last.pane)
+
+
+def _take(step: Step, line: str, folder: Path, continues: bool) -> bool:
+    """Take one line, and say whether the next may continue it."""
+    if setting := _SETTING.match(line):
+        _set(step, setting[1], setting[2], folder)
+        return False
+    if option := _OPTION.match(line):
+        text, _, feedback = option[2].partition(" => ")
+        step.options.append(Option(text, option[1] != " ", feedback or text * bool(step.find)))
+    elif line and continues and step.options:
+        last = step.options[-1]
+        step.options[-1] = structs.replace(last, feedback=f"{last.feedback} {line}")
+    elif line and continues and not line.startswith("- "):
+        step.paragraphs[-1] += f" {line}"
+    elif line:
+        step.paragraphs.append(line)
+    return bool(line)
+
+
+def _set(step: Step, name: str, value: str, folder: Path) -> None:
+    if name == "recording":
+        step.recording, step.exchange, step.event = _recording(value, folder), 1, 1
+    elif name == "beside":
+        step.beside, step.pane = _recording(value, folder), "blocks"
+    elif name == "exchange":
+        step.exchange = _number(value)
+    elif name == "event":
+        number, _, step.kind = value.partition(" ")
+        step.event = _number(number)
+    elif name == "find":
+        step.find = [_number(each) for each in value.replace(",", " ").split()]
+    elif name == "pane" and value in _PANES:
+        step.pane = value
+    elif name == "show" and value == "invisibles":
+        step.invisibles = True
+    else:
+        raise ValueError(f"`{name}: {value}` is no setting that a step can have")
+
+
+def _number(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ValueError(f"`{text}` should be a number from 1 up")
+    return int(text)
+
+
+def _recording(name: str, folder: Path) -> Path:
+    for path in (folder / name, bundled(name)):
+        if path.is_file():
+            return path
+    raise ValueError(f"{name} is neither a bundled recording nor a file beside the lesson")
+
+
+def _problem(step: Step) -> str | None:
+    right = sum(option.is_right for option in step.options)
+    if step.recording == Path():
+        return "the first step needs `> recording: NAME`"
+    if step.find and (right, len(step.options)) != (1, 2):
+        return "a step with `find` needs one `- [x]` and one `- [ ]` line of feedback"
+    if step.options and not (right and len(step.options) <= _MOST_OPTIONS):
+        return f"a question needs a right answer, `- [x]`, among at most {_MOST_OPTIONS}"
+    return None

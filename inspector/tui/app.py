@@ -1,0 +1,136 @@
+"""The application: themes, global keys, and the captures that must end with it."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.theme import Theme
+
+from inspector.config import Config
+from inspector.errors import InspectorError
+from inspector.importers import open_bytes
+from inspector.text import visible
+from inspector.tui.palette import DARK, LIGHT, Palette
+from inspector.tui.panes.canvas import Canvas
+from inspector.tui.screens.base import BaseScreen
+from inspector.tui.screens.opening import screen_for
+from inspector.tui.session import Session
+
+
+class InspectorApp(App[None]):
+    TITLE = "inspector"
+    CSS = """
+    Screen { background: $background; }
+    Pane, .boxed { border: round $foreground 22%; border-title-color: $foreground 65%; }
+    Pane:focus, .boxed:focus, .boxed:focus-within {
+        border: round $primary; border-title-color: $primary; border-title-style: bold;
+    }
+    Table { height: 1fr; }
+    """
+    BINDINGS = [
+        Binding("q", "quit", "Quit", id="quit"),
+        Binding("ctrl+c", "quit", "Quit", show=False),
+        Binding("question_mark", "help", "Help", id="help"),
+        Binding("escape", "back", "Back", id="back"),
+    ]
+
+    def __init__(self, first: Callable[[], Screen[None]], config: Config | None = None) -> None:
+        super().__init__()
+        self.config = config or Config()
+        # Those that may have a capture process.
+        self.sessions: list[Session] = []
+        self._first = first
+        for theme in (DARK, LIGHT):
+            self.register_theme(theme)
+        chosen = self.config.theme or DARK.name
+        if chosen not in self.available_themes:
+            names = ", ".join(self.available_themes)
+            raise InspectorError(f"there is no theme {chosen!r}; use one of {names}")
+        self.theme = chosen
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette(self)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._first()
+
+    def on_mount(self) -> None:
+        if self.config.keys:
+            self.set_keymap(self.config.keys)
+        self.theme_changed_signal.subscribe(self, self._repaint)
+
+    def on_unmount(self) -> None:
+        for session in self.sessions:
+            if session.capture:
+                session.capture.stop()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+        if isinstance(screen, BaseScreen):
+            yield from screen.palette_commands()
+        yield SystemCommand("Quit", "Key: q", self.action_quit)
+
+    def tell(self, text: str, *, is_error: bool = False) -> None:
+        if is_error:
+            self.notify(visible(text), severity="error", timeout=12, markup=False)
+        else:
+            self.notify(visible(text), timeout=3, markup=False)
+
+    def watch_capture(self, session: Session) -> None:
+        """Pass on what a session's capture process reports, and stop it on exit."""
+        if not self.sessions:
+            self.set_interval(1.0, self._relay)
+        if session not in self.sessions:
+            self.sessions.append(session)
+
+    def open(self, session: Session, exchange: int | None = None) -> None:
+        self.push_screen(screen_for(session, exchange))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if not (isinstance(self.screen, BaseScreen) and self.screen.OPENS_PASTES):
+            return
+        if event.text.lstrip("$ \r\n").startswith("curl ") and "data:" not in event.text:
+            from inspector.tui.screens.composer import ComposerScreen
+
+            self.push_screen(ComposerScreen(Session(), curl=event.text))
+            return
+        try:
+            # Terminals paste line ends as CR.
+            text = event.text.replace("\r\n", "\n").replace("\r", "\n")
+            self.open(Session(open_bytes([text.encode(errors="replace")])))
+        except InspectorError as error:
+            self.tell(f"The pasted text: {error}", is_error=True)
+
+    async def action_quit(self) -> None:
+        from inspector.tui.screens.dialogs import Confirm
+
+        running = any(session.capture and session.capture.running for session in self.sessions)
+        if not running or isinstance(self.screen, Confirm):
+            self.exit()
+            return
+        question = "A capture is still running. Stop it and quit? What has arrived is kept."
+        self.push_screen(Confirm(question), lambda sure: self.exit() if sure else None)
+
+    async def action_back(self) -> None:
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
+
+    def action_help(self) -> None:
+        from inspector.tui.screens.help import HelpScreen
+
+        if isinstance(self.screen, BaseScreen):
+            self.push_screen(HelpScreen(self.screen))
+
+    def _relay(self) -> None:
+        for session in self.sessions:
+            for message in session.capture.messages() if session.capture else ():
+                self.tell(message.text, is_error=True)
+
+    def _repaint(self, _: Theme) -> None:
+        self.__dict__.pop("palette", None)
+        for screen in self.screen_stack:
+            screen.query(Canvas).refresh()

@@ -1,0 +1,114 @@
+"""Starting the UI on its first screen. Each screen is imported only if it is that one."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.screen import Screen
+
+from inspector.config import load_config
+from inspector.errors import InspectorError
+from inspector.importers import open_path
+from inspector.recording.records import Request
+from inspector.recording.source import Source
+from inspector.stream.stream import Stream
+from inspector.tui.app import InspectorApp
+from inspector.tui.screens.opening import screen_for
+from inspector.tui.session import Session
+
+if TYPE_CHECKING:
+    from inspector.lessons.lesson import Lesson
+    from inspector.net.capture import Capture
+    from inspector.net.http import Settings
+
+
+def home() -> None:
+    from inspector.tui.screens.home import HomeScreen
+
+    _run(HomeScreen)
+
+
+def file(source: Source, path: Path | None, exchange: int | None, dialect: str | None) -> None:
+    _run(lambda: screen_for(Session(source, path, dialect), exchange))
+
+
+def pipe(path: Path, dialect: str | None) -> None:
+    from inspector.net.capture import Capture
+    from inspector.net.jobs import PipeJob, Target
+
+    piped = os.dup(sys.stdin.fileno())
+    capture = Capture(PipeJob(Target(str(path)), piped))
+    os.close(piped)
+    print("inspector: waiting for the first bytes…", file=sys.stderr)
+    try:
+        capture.wait_until_ready()
+        _run_capturing(Session(open_path(path), path, dialect), capture, screen_for)
+    finally:
+        capture.stop()
+
+
+def send(
+    request: Request | None, provider: str, settings: "Settings", path: Path, dialect: str | None
+) -> None:
+    import asyncio
+
+    session = Session(None, path, dialect)
+    session.settings = settings
+    if request is None:
+        from inspector.tui.screens.composer import ComposerScreen
+
+        _run(lambda: ComposerScreen(session, provider=provider))
+        return
+    number = asyncio.run(session.send(request, provider))
+    _run(lambda: screen_for(session, number), session)
+
+
+def proxy(path: Path, capture: "Capture", advice: list[str]) -> None:
+    from inspector.tui.screens.exchanges import ExchangesScreen
+
+    _run_capturing(Session(open_path(path), path), capture, lambda s: ExchangesScreen(s, advice))
+
+
+def diff(a: tuple[str, Stream], b: tuple[str, Stream]) -> None:
+    from inspector.tui.screens.diff import DiffScreen
+
+    _run(lambda: DiffScreen(a, b))
+
+
+def learn(lesson: "Lesson | None") -> None:
+    from inspector.tui.screens.lesson import LessonScreen
+    from inspector.tui.screens.lessons import LessonsScreen
+
+    _run(lambda: LessonScreen(lesson) if lesson else LessonsScreen())
+
+
+def _run_capturing(
+    session: Session, capture: "Capture", screen: Callable[[Session], Screen[None]]
+) -> None:
+    session.capture = capture
+    _run(lambda: screen(session), session)
+
+
+def _run(first: Callable[[], Screen[None]], capturing: Session | None = None) -> None:
+    if not sys.stdin.isatty():
+        _read_keys_from_the_terminal()
+    app = InspectorApp(first, load_config())
+    if capturing:
+        app.call_later(app.watch_capture, capturing)
+    # What is imported by now lives for good. Left in, it would make each full collection slow.
+    gc.freeze()
+    app.run()
+    if app.return_code:
+        raise SystemExit(2)
+
+
+def _read_keys_from_the_terminal() -> None:
+    try:
+        terminal = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
+    except OSError:
+        raise InspectorError("there is no terminal to read keys from") from None
+    os.dup2(terminal, sys.stdin.fileno())
+    os.close(terminal)

@@ -1,0 +1,1 @@
+"""Widgets that draw rows. They read a view, and post a message to move its cursor."""

@@ -1,0 +1,106 @@
+"""The lines around the panes: what this is, what the event means, and which keys to try."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any, cast
+
+from textual.binding import Binding
+from textual.keys import format_key
+from textual.screen import Screen
+
+from inspector.rules import Verdict
+from inspector.stream.explain import line_for
+from inspector.tui.rows import (
+    SEVERITY_SIGNS,
+    VERDICT_SIGNS,
+    Row,
+    Span,
+    fit,
+    row,
+    spread,
+    width_of,
+    wrapped,
+)
+from inspector.tui.view import View
+
+if TYPE_CHECKING:
+    from inspector.tui.app import InspectorApp
+
+
+def verdict_span(verdict: Verdict) -> Span:
+    return f"{VERDICT_SIGNS[verdict]} {verdict}", f"{verdict} bold"
+
+
+def title(left: str, right: str, width: int) -> list[Row]:
+    return [
+        spread(
+            [(" inspector ", "primary bold"), (left, "")], [(f" {right} ", "muted")], width, "bar"
+        )
+    ]
+
+
+def header(view: View, name: str, exchanges: int, width: int) -> list[Row]:
+    stream = view.stream
+    request, response = stream.request, stream.response
+    left: list[Span] = [(f" #{stream.number}", "muted")] * (exchanges > 1)
+    route = f"{request.method} {request.path.partition('?')[0]}" if request else name
+    left.append((f" {fit(route, max(18, width // 3)).rstrip()}", "bold"))
+    if response:
+        left.append((f" {response.status}", "ok" if response.succeeded else "error"))
+    left.append(("  " + " · ".join(filter(None, (stream.dialect.name, stream.model))), "muted"))
+    rules = {finding.rule.name for finding in view.findings}
+    origin = "replayed" if "replayed" in rules and stream.origin != "scripted" else stream.origin
+    right: list[Span] = [
+        (f" {origin}  ", "accent" if origin in ("scripted", "replayed") else "muted")
+    ]
+    right.append(verdict_span(view.verdict))
+    counts = Counter(finding.severity for finding in view.findings)
+    right += [(f"  {SEVERITY_SIGNS[s]} {counts[s]}", s) for s in ("error", "warning") if counts[s]]
+    return [spread(left, [*right, (" ", "")], width, "bar")]
+
+
+def hint(view: View, width: int, height: int) -> list[Row]:
+    """The finding at the cursor if there is one, and otherwise what the event means."""
+    finding = view.at_event.get(view.cursor)
+    if finding and (finding.severity != "note" or finding.rule.group != "order"):
+        name = f"{SEVERITY_SIGNS[finding.severity]} {finding.rule.name}"
+        text, style = f"{finding.text[:600]}. {finding.help}", str(finding.severity)
+    elif view.cursor:
+        name, text, style = (
+            view.stream.kind_of(view.cursor),
+            line_for(view.stream, view.cursor),
+            "primary",
+        )
+    else:
+        return []
+    whole = f"{name}: {text}".replace("\n", "↵")
+    lines = wrapped(whole, width - 3, marks=[(0, len(name) + 1, f"{style} bold")], indent=(" ", ""))
+    if len(lines) > height:
+        lines[height - 1] = Row((*lines[height - 1].spans, ("…", "muted")))
+    return lines[:height]
+
+
+def key_names(screen: Screen[Any], id: str) -> list[str]:
+    """The keys that a binding has now, as people write them. Any other name stands for itself."""
+    app = cast("InspectorApp", screen.app)
+    declared = (
+        each
+        for kind in (*type(screen).__mro__, type(app))
+        for each in vars(kind).get("BINDINGS", ())
+    )
+    usual = next((each.key for each in declared if isinstance(each, Binding) and each.id == id), id)
+    keys = app.config.keys.get(id, usual).split(",")
+    return [format_key(key.strip()).replace("ctrl+", "^").replace("shift+", "⇧") for key in keys]
+
+
+def keys(screen: Screen[Any], hints: list[tuple[str, str]], width: int) -> list[Row]:
+    """Hints as (binding ids, words). Those before the last two give way if room is short."""
+    groups = [
+        [
+            (f" {''.join(key_names(screen, id)[0] for id in ids.split())} ", "primary bold"),
+            (f"{words} ", "muted"),
+        ]
+        for ids, words in hints
+    ]
+    while len(groups) > 2 and sum(map(width_of, groups)) > width:
+        del groups[-3]
+    return [row(*(span for group in groups for span in group), style="bar")]

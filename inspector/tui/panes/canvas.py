@@ -1,0 +1,69 @@
+"""The base of all that we draw: rows on Textual's Line API, of which only the changed repaint."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
+
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from inspector.tui.rows import Row
+
+if TYPE_CHECKING:
+    from inspector.tui.app import InspectorApp
+
+_BLANK = Row()
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.shown: list[Row] = []
+        # Kept from the last resize, since asking Textual for the size is slow.
+        self.columns = self.lines = 0
+
+    def visible_rows(self) -> list[Row]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        if not (self.columns and self.lines):
+            return
+        before, self.shown = self.shown, self.visible_rows()
+        changed = [
+            Region(0, y, self.columns, 1)
+            for y in range(self.lines)
+            if _at(before, y)[:2] != _at(self.shown, y)[:2]
+        ]
+        if changed:
+            self.refresh(*changed)
+
+    def on_resize(self) -> None:
+        self.columns, self.lines = self.size
+        self.resized()
+
+    def resized(self) -> None:
+        self.redraw()
+
+    def render_line(self, y: int) -> Strip:
+        if not self.columns:
+            self.on_resize()
+        return cast("InspectorApp", self.app).palette.strip(_at(self.shown, y), self.columns)
+
+
+class Bar(Canvas):
+    """A few rows that a function draws for a width."""
+
+    DEFAULT_CSS = "Bar { height: 1; }"
+
+    def __init__(self, draw: Callable[[int], list[Row]], id: str | None = None) -> None:
+        super().__init__(id)
+        self._draw = draw
+
+    def visible_rows(self) -> list[Row]:
+        return self._draw(self.columns)
+
+
+def _at(rows: list[Row], y: int) -> Row:
+    return rows[y] if y < len(rows) else _BLANK

@@ -1,0 +1,39 @@
+"""The base of the four panes."""
+
+from textual.content import Content
+
+from inspector.text import visible
+from inspector.tui.panes.pager import Pager
+from inspector.tui.rows import Row
+from inspector.tui.view import MoveCursor, View
+
+
+class Pane(Pager):
+    TITLE = ""
+
+    def __init__(self, view: View, id: str | None = None, title: str = "") -> None:
+        super().__init__(id)
+        self.view = view
+        self.set_title(title or self.TITLE)
+
+    def set_title(self, title: str) -> None:
+        self.border_title = Content(visible(title))
+
+    def show(self, view: View) -> None:
+        """Take a new stream."""
+        self.view, self.top = view, (0, 0, 0)
+
+    def follow_cursor(self) -> None:
+        self.redraw()
+
+    def update(self) -> None:
+        """The cursor has moved."""
+        if self.columns and self.lines:
+            self.follow_cursor()
+
+    def resized(self) -> None:
+        self.update()
+
+    def clicked(self, row: Row, x: int, *, twice: bool) -> None:
+        if isinstance(row.target, int):
+            self.post_message(MoveCursor(self.view, row.target))

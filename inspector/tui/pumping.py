@@ -1,0 +1,30 @@
+"""Long work in slices on the UI's own loop: no threads, no locks, and keys answered in between."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+
+_SLICE = 0.012
+# Long enough for a key to pass through all of Textual's queues before the next slice.
+_BREATH = 0.002
+_PAINT_EVERY = 0.08
+_PAINT_EVERY_WHEN_BUSY = 0.15
+_POLL = 0.04
+
+
+async def pump(
+    step: Callable[[], bool], paint: Callable[[], None], done: Callable[[], bool]
+) -> None:
+    """Call `step` until `done`, waiting while it finds no work. Paints only on change."""
+    painted, changed = 0.0, False
+    while not done():
+        deadline, busy = monotonic() + _SLICE, True
+        while busy and monotonic() < deadline:
+            busy = step()
+            changed |= busy
+        if changed and monotonic() - painted > (_PAINT_EVERY_WHEN_BUSY if busy else _PAINT_EVERY):
+            paint()
+            painted, changed = monotonic(), False
+        if not done():
+            await asyncio.sleep(_BREATH if busy else _POLL)
+    paint()

@@ -1,0 +1,97 @@
+"""Two streams side by side. Choosing a difference moves both cursors to it."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+
+from inspector.stream.diff import differences
+from inspector.stream.stream import Stream
+from inspector.tui.panes import bars
+from inspector.tui.panes.blocks import BlocksPane
+from inspector.tui.panes.canvas import Bar
+from inspector.tui.panes.events import EventsPane
+from inspector.tui.panes.pane import Pane
+from inspector.tui.panes.table import Table
+from inspector.tui.rows import Row, row
+from inspector.tui.screens.base import BaseScreen
+from inspector.tui.view import MoveCursor, View
+
+
+class DiffScreen(BaseScreen):
+    DEFAULT_CSS = """
+    DiffScreen Table { height: 30%; max-height: 14; }
+    DiffScreen Container { layout: grid; grid-size: 2 2; grid-rows: 3fr 2fr; height: 1fr; }
+    """
+    BINDINGS = [
+        Binding("right", "step(1)", "Next event in both", id="next-in-both"),
+        Binding("left", "step(-1)", "Previous event in both", id="previous-in-both"),
+    ]
+    HELP_TEXT = (
+        "A is on the left and B on the right. A difference marked `!` is one of content; the "
+        "others are of usage, ids, events, headers or timing."
+    )
+
+    def __init__(self, a: tuple[str, Stream], b: tuple[str, Stream]) -> None:
+        super().__init__()
+        self.differences = differences(a[1], b[1])
+        self.views = View(a[1]), View(b[1])
+        titles = [
+            f"{side} {name} · {stream.dialect.name}"
+            for side, (name, stream) in zip("AB", (a, b), strict=True)
+        ]
+        self._panes: list[Pane] = [
+            BlocksPane(v, title=t) for v, t in zip(self.views, titles, strict=True)
+        ]
+        self._panes += [EventsPane(view, title="Events") for view in self.views]
+        self._show(0)
+
+    def compose(self) -> ComposeResult:
+        differs = any(each.is_content for each in self.differences)
+        yield Bar(
+            lambda width: bars.title(
+                "The content " + ("differs" if differs else "is the same"), "diff", width
+            )
+        )
+        table = Table(lambda: len(self.differences), self._draw, "No differences.").add_class(
+            "boxed"
+        )
+        table.border_title = "Differences"
+        yield from (table, Container(*self._panes), self.key_bar())
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [
+            ("↑↓", "difference"),
+            ("previous-in-both next-in-both", "step both"),
+            ("tab", "pane"),
+        ]
+
+    def on_table_highlighted(self, message: Table.Highlighted) -> None:
+        self._show(message.index)
+
+    def on_move_cursor(self, message: MoveCursor) -> None:
+        message.view.move(message.event)
+        self._paint()
+
+    def action_step(self, direction: int) -> None:
+        for view in self.views:
+            view.move(view.cursor + direction)
+        self._paint()
+
+    def _show(self, index: int) -> None:
+        chosen = self.differences[index] if self.differences else None
+        events = (chosen.event_a, chosen.event_b) if chosen else (None, None)
+        for view, event in zip(self.views, events, strict=True):
+            view.move(event or view.count)
+        self._paint()
+
+    def _paint(self) -> None:
+        for pane in self._panes:
+            pane.update()
+
+    def _draw(self, index: int, width: int) -> list[Row]:
+        each = self.differences[index]
+        area = (
+            f"{'!' if each.is_content else ' '} {each.area:<11}",
+            "error bold" if each.is_content else "muted",
+        )
+        return [row(area, each.message, target=index)]

@@ -1,0 +1,172 @@
+"""The exchanges of a recording, as they come: each with its figures, and the totals."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from inspector.errors import InspectorError
+from inspector.stream.cost import dollars
+from inspector.stream.listing import Entry, Listing
+from inspector.text import duration, plural
+from inspector.tui.panes import bars
+from inspector.tui.panes.canvas import Bar
+from inspector.tui.panes.table import Table
+from inspector.tui.prices import Prices
+from inspector.tui.pumping import pump
+from inspector.tui.rows import Row, Span, fit, row, spread
+from inspector.tui.screens.base import BaseScreen
+from inspector.tui.session import Session
+
+_FIXED_COLUMNS = 55
+
+
+class ExchangesScreen(BaseScreen):
+    BINDINGS = [
+        Binding("f,slash", "filter", "Filter the exchanges", id="filter-exchanges"),
+        Binding("e", "next_problem", "Next exchange that is not ok", id="next-problem"),
+    ]
+    HELP_TEXT = "Each row is one request and its response. `Enter` opens it in the four panes."
+
+    def __init__(self, session: Session, advice: list[str] | None = None) -> None:
+        super().__init__()
+        self.session = session
+        self.entries: dict[int, Entry] = {}
+        self.listed: list[Entry] = []
+        self._advice = advice or []
+        self._query = ""
+        self._costs: dict[Entry, float] = {}
+        self._prices = Prices(self, self._paint)
+        self._listing = Listing(session.source, session.dialect)
+        self._is_read = False
+        self.table = Table(lambda: len(self.listed), self._draw, "No exchanges yet.")
+        self._title = Bar(lambda width: bars.title(session.name, self._state(), width))
+        self._totals = Bar(self._draw_totals)
+        # The first rows are there for the first paint.
+        while not self.entries and self._step():
+            pass
+        self.listed = list(self.entries.values())
+
+    def compose(self) -> ComposeResult:
+        advice = Bar(lambda _: [row(" ", (line, "accent")) for line in self._advice])
+        advice.styles.height = len(self._advice)
+        yield from (self._title, advice, Bar(self._draw_heading), self.table, self._totals)
+        yield self.key_bar()
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [
+            ("↑↓", "choose"),
+            ("enter", "open"),
+            ("filter-exchanges", "filter"),
+            ("next-problem", "next problem"),
+        ]
+
+    def on_screen_resume(self) -> None:
+        self._is_read = False
+        if self._listing.source is not self.session.source:
+            self._listing = Listing(self.session.source, self.session.dialect)
+        self.run_worker(
+            pump(self._step, self._paint, lambda: self._is_read or not self.is_current),
+            exclusive=True,
+        )
+
+    def on_table_chosen(self, message: Table.Chosen) -> None:
+        self.inspector.open(self.session, self.listed[message.index].number)
+
+    def action_filter(self) -> None:
+        def apply(query: str) -> None:
+            self._query = query.strip().lower()
+            self._paint()
+
+        advice = "Words of the model, path, status, verdict or rule. Empty shows all."
+        self.ask("Filter exchanges", self._query, advice, apply)
+
+    def action_next_problem(self) -> None:
+        problems = [at for at, entry in enumerate(self.listed) if entry.problem]
+        if problems:
+            self.table.select(
+                next((at for at in problems if at > self.table.selected), problems[0])
+            )
+
+    def _step(self) -> bool:
+        try:
+            changed = self._listing.pump()
+        except (InspectorError, OSError) as error:
+            self.call_later(self.inspector.tell, f"Reading stopped: {error}", is_error=True)
+            changed = None
+        self._is_read = changed is None and self._listing.is_complete
+        self.entries |= {entry.number: entry for entry in changed or ()}
+        return changed is not None
+
+    def _paint(self) -> None:
+        table, words = self.table, self._query.split()
+        follows = self.session.source.is_live() and table.selected >= len(self.listed) - 1
+        self.listed = [
+            e for e in self.entries.values() if all(word in _text_of(e) for word in words)
+        ]
+        if follows or table.selected >= len(self.listed):
+            table.select(len(self.listed))
+        for canvas in (table, self._title, self._totals):
+            canvas.redraw()
+
+    def _state(self) -> str:
+        source = self.session.source
+        if source.is_live():
+            return "● live"
+        return source.origin if self._is_read else f"… {source.progress(1, 0):.0%}"
+
+    def _cost(self, entry: Entry) -> float | None:
+        if (
+            entry not in self._costs
+            and (cost := self._prices.cost(entry.model, entry.usage)) is not None
+        ):
+            self._costs[entry] = cost
+        return self._costs.get(entry)
+
+    def _draw_heading(self, width: int) -> list[Row]:
+        cells = _cells(width - 2, "#", "time", "model", "HTTP", "TTFT", "in", "out", "cost", "path")
+        return [row((f"  {cells}verdict", "muted bold"))]
+
+    def _draw(self, index: int, width: int) -> list[Row]:
+        entry, cost = self.listed[index], self._cost(self.listed[index])
+        cells = _cells(
+            width,
+            str(entry.number),
+            "–" if entry.began is None else f"{entry.began:.1f}s",
+            entry.model or entry.route,
+            str(entry.status or "–"),
+            "–" if entry.ttft is None else duration(entry.ttft),
+            *(_count(tokens) for tokens in (entry.usage.input, entry.usage.output)),
+            "–" if cost is None else dollars(cost),
+            entry.route,
+        )
+        verdict: Span = ("● live", "error") if entry.live else bars.verdict_span(entry.verdict)
+        style = "warning" if entry.verdict == "ok" else "muted"
+        return [row(cells, verdict, (f" {entry.problem}", style), target=index)]
+
+    def _draw_totals(self, width: int) -> list[Row]:
+        listed = self.listed
+        tokens_in = sum(entry.usage.input or 0 for entry in listed)
+        tokens_out = sum(entry.usage.output or 0 for entry in listed)
+        costs = [cost for cost in map(self._cost, listed) if cost is not None]
+        cost = f"≈{dollars(sum(costs))}" + "+" * (len(costs) < len(listed)) if costs else "unknown"
+        bad = sum(entry.verdict in ("broken", "failed") for entry in listed)
+        totals = f" {plural(len(listed), 'exchange')} · in {tokens_in:,} · out {tokens_out:,}"
+        totals += f" · cost {cost}"
+        left: list[Span] = [(totals, "bold"), (f" · ✗ {bad}" * bool(bad), "error")]
+        return [spread(left, [(f"filter: {self._query} " * bool(self._query), "accent")], width)]
+
+
+def _text_of(entry: Entry) -> str:
+    return f"{entry.model} {entry.route} {entry.status} {entry.verdict} {entry.problem}".lower()
+
+
+def _count(tokens: int | None) -> str:
+    return "–" if tokens is None else f"{tokens:,}" if tokens < 100_000 else f"{tokens // 1000}k"
+
+
+def _cells(width: int, *cells: str) -> str:
+    number, time, model, status, ttft, tokens_in, tokens_out, cost, path = cells
+    room = width - _FIXED_COLUMNS - 12
+    name = fit(model, max(6, min(30, room)))
+    route = f"{fit(path, min(32, room - 46))}  " if room > 60 else ""
+    figures = f"{status:>4} {ttft:>7} {tokens_in:>6} {tokens_out:>6} {cost:>7}"
+    return f"{number:>4} {time:>7}  {name} {figures}  {route}"

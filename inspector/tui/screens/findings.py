@@ -1,0 +1,43 @@
+"""All the findings of an exchange, with their help. Choosing one moves the cursor to it."""
+
+from collections.abc import Iterable
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from inspector.tui.panes.table import Table
+from inspector.tui.rows import SEVERITY_SIGNS, Row, row, wrapped
+from inspector.tui.screens.dialogs import Dialog
+from inspector.tui.view import View
+
+
+class FindingsScreen(Dialog[int]):
+    BINDINGS = [Binding("exclamation_mark", "dismiss", "Close")]
+    KEYS = "enter go there · esc close"
+
+    def __init__(self, view: View) -> None:
+        super().__init__("Findings", "tall")
+        self._view = view
+        self._table = Table(
+            lambda: len(view.findings), self._draw, "None: nothing is wrong so far."
+        )
+
+    def content(self) -> Iterable[Widget]:
+        yield self._table
+
+    def on_mount(self) -> None:
+        if not self._view.stream.closed:
+            self.set_interval(0.5, self._table.redraw)
+
+    def on_table_chosen(self, message: Table.Chosen) -> None:
+        self.dismiss(self._view.stream.event_of(self._view.findings[message.index]))
+
+    def _draw(self, index: int, width: int) -> list[Row]:
+        finding = self._view.findings[index]
+        places = (("event", finding.event), ("line", finding.line), ("byte", finding.offset))
+        place = " · ".join(f"{name} {value}" for name, value in places if value is not None)
+        name = f"{SEVERITY_SIGNS[finding.severity]} {finding.severity}[{finding.rule.name}]"
+        rows = [row((name, f"{finding.severity} bold"), (f"  {place}", "muted"), target=index)]
+        rows += wrapped(finding.text[:2000], width, indent=("  ", ""))
+        rows += wrapped(finding.help, width, "muted", indent=("  ", ""))
+        return [*rows, Row()]

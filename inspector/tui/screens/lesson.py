@@ -1,0 +1,191 @@
+"""A lesson: the real panes, driven step by step, with the lesson's text under them."""
+
+import re
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+
+from inspector.importers import open_path
+from inspector.lessons import progress
+from inspector.lessons.lesson import Lesson, Step
+from inspector.stream.loading import load
+from inspector.text import visible
+from inspector.tui.panes.blocks import BlocksPane
+from inspector.tui.panes.pager import Pager
+from inspector.tui.panes.pane import Pane
+from inspector.tui.rows import Mark, Row, wrapped
+from inspector.tui.screens.reading import ReadingScreen
+from inspector.tui.session import Session
+from inspector.tui.view import MoveCursor, View
+
+_LETTERS = "abcd"
+_EMPHASIS = re.compile(r"`([^`]+)`|\*\*([^*]+)\*\*")
+# With fewer rows than this, a step shows only the pane that it speaks of.
+_ROOM_FOR_ALL_PANES = 36
+
+
+class LessonText(Pager):
+    def __init__(self) -> None:
+        super().__init__("lesson")
+        self.paragraphs: list[tuple[str, str]] = []
+
+    def sections(self) -> int:
+        return len(self.paragraphs)
+
+    def rows(self, section: int, page: int) -> list[Row]:
+        source, style = self.paragraphs[section]
+        text, at, marks = "", 0, list[Mark]()
+        for found in _EMPHASIS.finditer(source):
+            text += source[at : found.start()]
+            inner, at = found[1] or found[2], found.end()
+            marks.append((len(text), len(text) + len(inner), "secondary" if found[1] else "bold"))
+            text += inner
+        return wrapped(text + source[at:], self.columns - 1, style, marks, (" ", ""))
+
+    def resized(self) -> None:
+        """As tall as its text, so that the panes get all the rest."""
+        if self.columns:
+            rows = sum(len(self.rows(section, 0)) for section in range(self.sections()))
+            self.styles.height, self.top = rows + 2, (0, 0, 0)
+            self.redraw()
+
+
+class LessonScreen(ReadingScreen):
+    OPENS_PASTES = False
+    DEFAULT_CSS = """
+    LessonScreen #lesson {
+        height: 6; max-height: 60%; border: round $accent; border-title-color: $accent;
+    }
+    LessonScreen #panes.beside { grid-size: 2 1; grid-columns: 1fr; }
+    """
+    BINDINGS = [
+        Binding("full_stop", "turn(1)", "Next step of the lesson", id="next-step"),
+        Binding("comma", "turn(-1)", "Previous step of the lesson", id="previous-step"),
+        Binding("t", "return", "Take me back to where this step points", id="return"),
+        Binding("a", "answer(0)", "Answer a, or answer with the cursor's event", id="answer-a"),
+        *(
+            Binding(key, f"answer({at})", f"Answer {key}", id=f"answer-{key}")
+            for at, key in enumerate("bcd", 1)
+        ),
+    ]
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.at = progress.step_to_resume(lesson)
+        # Whether the last answer was right, and what to say of it.
+        self.feedback: tuple[bool, str] | None = None
+        super().__init__(self._session(), self.step.exchange)
+        self.text = LessonText()
+        self.beside = BlocksPane(self.view, "beside")
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.at]
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, self.grid, self.hint, self.text, self.scrubber, self.keys)
+
+    def on_mount(self) -> None:
+        self.grid.mount(self.beside)
+        self.action_return()
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        step, is_last = self.step, self.at == len(self.lesson.steps) - 1
+        hints = [("next-step", "finish" if is_last else "next"), ("previous-step", "previous")]
+        letters = " ".join(f"answer-{letter}" for letter in _LETTERS[: len(step.options)])
+        hints += [("answer-a", "this event") if step.find else (letters, "answer")] * bool(
+            step.options
+        )
+        return [
+            *hints,
+            ("previous next", "step"),
+            ("play", "play"),
+            ("return", "take me back"),
+            ("maximise", "all panes"),
+        ]
+
+    def on_move_cursor(self, message: MoveCursor) -> None:
+        if message.view is not self.view:
+            message.prevent_default()
+
+    def paint(self) -> None:
+        super().paint()
+        if self.step.beside and self.view.cursor:
+            view, time = self.beside.view, self.view.stream.time_of(self.view.cursor)
+            events, began = view.stream.events, view.stream.began or 0
+            view.cursor = (
+                view.count
+                if time is None
+                else events.arrived_by(events.body.offset_at(began + time))
+            )
+            self.beside.update()
+
+    def zoom(self, pane: Pane | None) -> None:
+        super().zoom(pane)
+        self.beside.display = bool(self.step.beside) and pane is self.blocks
+        self.grid.set_class(self.beside.display, "beside")
+
+    def action_turn(self, direction: int) -> None:
+        if self.at + direction >= len(self.lesson.steps):
+            progress.save(self.lesson, len(self.lesson.steps))
+            self.app.pop_screen() if len(self.app.screen_stack) > 1 else self.app.exit()
+        elif self.at + direction >= 0:
+            self.at, self.feedback = self.at + direction, None
+            progress.save(self.lesson, self.at)
+            self.action_return()
+
+    def action_return(self) -> None:
+        step = self.step
+        self.load(self._session(), step.exchange)
+        while self.follower.pump():
+            pass
+        self.view.sync()
+        if step.beside:
+            self.beside.show(View(load(open_path(step.beside), 1)))
+            self.beside.set_title(step.beside.stem)
+        self.blocks.set_title(step.recording.stem if step.beside else self.blocks.TITLE)
+        self.wire.shows_invisibles = step.invisibles
+        self.events.list_by("", folds=False)
+        pane = next(pane for pane in self.panes if pane.id == step.pane)
+        is_cramped = self.app.size.height < _ROOM_FOR_ALL_PANES
+        self.zoom(pane if is_cramped or step.beside else None)
+        # The line under the panes would give a question's answer away, and takes room.
+        self.hint.display = not (is_cramped or step.options)
+        pane.focus()
+        self.move(step.event)
+        self._write()
+
+    def action_answer(self, index: int) -> None:
+        step = self.step
+        if step.find and index == 0:
+            is_right = self.view.cursor in step.find
+            self.feedback = (
+                is_right,
+                next(o.feedback for o in step.options if o.is_right == is_right),
+            )
+        elif not step.find and index < len(step.options):
+            self.feedback = step.options[index].is_right, step.options[index].feedback
+        self._write()
+
+    def _session(self) -> Session:
+        return Session(open_path(self.step.recording), self.step.recording)
+
+    def _write(self) -> None:
+        step, lesson = self.step, self.lesson
+        paragraphs = [(text, "") for text in step.paragraphs]
+        if not step.find:
+            paragraphs += [
+                (f"**{key}**  {o.text}", "") for key, o in zip(_LETTERS, step.options, strict=False)
+            ]
+        if self.feedback:
+            is_right, words = self.feedback
+            paragraphs.append(
+                (f"✓ Right. {words}", "ok") if is_right else (f"✗ Not quite. {words}", "warning")
+            )
+        self.text.paragraphs = paragraphs
+        self.text.border_title = Content(
+            visible(f"{lesson.title} · {self.at + 1}/{len(lesson.steps)} · {step.title}")
+        )
+        self.text.resized()
+        self.keys.redraw()

@@ -1,0 +1,240 @@
+"""The four panes under one cursor: moving it, playing, and keeping up with a growing stream."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.timer import Timer
+
+from inspector.errors import InspectorError
+from inspector.stream.loading import Follower
+from inspector.tui.panes import bars
+from inspector.tui.panes.blocks import BlocksPane
+from inspector.tui.panes.canvas import Bar
+from inspector.tui.panes.events import EventsPane
+from inspector.tui.panes.pane import Pane
+from inspector.tui.panes.scrubber import Scrubber
+from inspector.tui.panes.usage import UsagePane
+from inspector.tui.panes.wire import WirePane
+from inspector.tui.player import Player
+from inspector.tui.pumping import pump
+from inspector.tui.rows import Span
+from inspector.tui.screens.base import BaseScreen
+from inspector.tui.session import Session
+from inspector.tui.view import MoveCursor, View
+
+_PLAY_TICK = 1 / 30
+_FIRST_STEPS = 4
+
+
+class PanesScreen(BaseScreen):
+    AUTO_FOCUS = "#events"
+    DEFAULT_CSS = """
+    PanesScreen #panes { layout: grid; grid-size: 2 2; height: 1fr; }
+    PanesScreen #panes { grid-rows: 11fr 9fr; grid-columns: 11fr 9fr; }
+    PanesScreen #panes.zoomed { grid-size: 1 1; }
+    PanesScreen #hint { height: 2; }
+    """
+    BINDINGS = [
+        Binding("right,j", "step(1)", "Next event", id="next"),
+        Binding("left,k", "step(-1)", "Previous event", id="previous"),
+        Binding("home", "first", "First event", id="first"),
+        Binding("end", "last", "Last event, and follow a live stream", id="last"),
+        Binding("right_square_bracket", "boundary(1)", "Next block boundary", id="next-block"),
+        Binding(
+            "left_square_bracket", "boundary(-1)", "Previous block boundary", id="previous-block"
+        ),
+        Binding("space", "play", "Play or pause", id="play"),
+        Binding("plus,equals_sign", "speed(1)", "Faster", id="faster"),
+        Binding("minus", "speed(-1)", "Slower", id="slower"),
+        Binding("e", "finding(1)", "Next finding", id="next-finding"),
+        Binding("E", "finding(-1)", "Previous finding", id="previous-finding"),
+        Binding("1", "pane('wire')", "Focus Wire", id="wire"),
+        Binding("2", "pane('events')", "Focus Events", id="events"),
+        Binding("3", "pane('blocks')", "Focus Blocks", id="blocks"),
+        Binding("4", "pane('usage')", "Focus Usage and timing", id="usage"),
+        Binding("z", "zoom", "Maximise the focused pane, or restore it", id="maximise"),
+        Binding("w", "wrap", "Wire: wrap long lines, or not", id="wrap"),
+        Binding(
+            "i", "invisibles", "Wire: show invisible characters, or frames in hex", id="invisibles"
+        ),
+        Binding("shift+right", "sideways(1)", "Wire: scroll right", id="scroll-right"),
+        Binding("shift+left", "sideways(-1)", "Wire: scroll left", id="scroll-left"),
+        Binding("o", "fold", "Events: fold runs of deltas, or not", id="fold"),
+    ]
+
+    def __init__(self, session: Session, exchange: int) -> None:
+        super().__init__()
+        self.player = Player()
+        self.zoomed = False
+        self._ticker: Timer | None = None
+        self._begin(session, exchange)
+        self.wire = WirePane(self.view, "wire")
+        self.events = EventsPane(self.view, "events")
+        self.blocks = BlocksPane(self.view, "blocks")
+        self.usage = UsagePane(self.view, "usage")
+        self.panes: list[Pane] = [self.wire, self.blocks, self.events, self.usage]
+        self.grid = Container(*self.panes, id="panes")
+        self.scrubber = Scrubber(self.view, self._state)
+        self.header = Bar(
+            lambda width: bars.header(
+                self.view, self.session.name, len(self.session.source.numbers), width
+            )
+        )
+        self.hint: Bar = Bar(lambda width: bars.hint(self.view, width, self.hint.lines), "hint")
+        self.keys = self.key_bar()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, self.grid, self.hint, self.scrubber, self.keys)
+
+    def on_mount(self) -> None:
+        self._keep_up()
+
+    def load(self, session: Session, exchange: int) -> None:
+        """Show another exchange in the same panes."""
+        self.pause()
+        self._begin(session, exchange)
+        self.scrubber.view = self.view
+        for pane in self.panes:
+            pane.show(self.view)
+        self._keep_up()
+        self.paint()
+
+    def move(self, event: int) -> None:
+        """The user moves the cursor, which ends playing and following."""
+        self.pause()
+        self.following = self._settling = False
+        self.view.move(event)
+        self.paint()
+
+    def paint(self) -> None:
+        for pane in self.panes:
+            pane.update()
+        for bar in (self.header, self.hint, self.scrubber):
+            bar.redraw()
+
+    def pause(self) -> None:
+        self.player.playing = False
+        if self._ticker:
+            self._ticker.stop()
+            self._ticker = None
+
+    def zoom(self, pane: Pane | None) -> None:
+        self.zoomed = pane is not None
+        self.grid.set_class(self.zoomed, "zoomed")
+        for each in self.panes:
+            each.display = pane in (None, each)
+
+    def on_move_cursor(self, message: MoveCursor) -> None:
+        self.move(message.event)
+
+    def action_step(self, direction: int) -> None:
+        self.move(self.events.listed.step(self.view.cursor, direction))
+
+    def action_first(self) -> None:
+        self.move(1)
+
+    def action_last(self) -> None:
+        self.move(self.view.count)
+        self.following = True
+        self.scrubber.redraw()
+
+    def action_boundary(self, direction: int) -> None:
+        self.move(self.view.next_boundary(direction))
+
+    def action_finding(self, direction: int) -> None:
+        event = self.view.next_finding(direction)
+        if event is None:
+            self.inspector.tell("No findings in this stream.")
+        else:
+            self.move(event)
+
+    def action_play(self) -> None:
+        was_playing, view = self.player.playing, self.view
+        self.move(view.cursor if was_playing or view.cursor < view.count else 1)
+        if not was_playing and view.count:
+            self.player.play(view)
+            self._ticker = self.set_interval(_PLAY_TICK, self._tick)
+            self.scrubber.redraw()
+
+    def action_speed(self, direction: int) -> None:
+        self.player.change_speed(direction)
+        self.scrubber.redraw()
+
+    def action_pane(self, id: str) -> None:
+        pane = next(pane for pane in self.panes if pane.id == id)
+        self.zoom(pane if self.zoomed else None)
+        pane.focus()
+
+    def action_zoom(self) -> None:
+        self.zoom(None if self.zoomed or not isinstance(self.focused, Pane) else self.focused)
+
+    def action_wrap(self) -> None:
+        self.wire.toggle_wrap()
+
+    def action_invisibles(self) -> None:
+        self.wire.toggle_invisibles()
+
+    def action_sideways(self, direction: int) -> None:
+        self.wire.scroll_sideways(direction)
+
+    def action_fold(self) -> None:
+        self.events.list_by(self.events.listed.query, folds=not self.events.listed.folds)
+
+    def _begin(self, session: Session, exchange: int) -> None:
+        self.session = session
+        self.follower = Follower(session.source, exchange, session.dialect)
+        self.view = View(self.follower.stream)
+        self.following = session.source.is_live()
+        # Until the user moves, a file goes to its first error, or its end, once it is read.
+        self._settling = True
+        for _ in range(_FIRST_STEPS):
+            if not self.view.count or self.view.stream.events.body.size < 64 * 1024:
+                self._step()
+        self._catch_up()
+
+    def _keep_up(self) -> None:
+        stream = self.view.stream
+
+        def paint() -> None:
+            self._catch_up()
+            self.paint()
+            self.keys.redraw()
+
+        self.workers.cancel_group(self, "load")
+        if not stream.closed:
+            self.run_worker(pump(self._step, paint, lambda: stream.closed), group="load")
+
+    def _step(self) -> bool:
+        try:
+            return self.follower.pump()
+        except (InspectorError, OSError) as error:
+            self.follower.stream.close()
+            self.call_later(self.inspector.tell, f"Reading stopped: {error}", is_error=True)
+            return True
+
+    def _catch_up(self) -> None:
+        view = self.view
+        view.sync()
+        if self._settling and view.stream.closed:
+            view.move(view.first_error() or view.count)
+        elif self.following:
+            view.move(view.count)
+
+    def _tick(self) -> None:
+        view, before = self.view, self.view.cursor
+        view.move(self.player.due(view))
+        if view.cursor >= view.count:
+            self.pause()
+            self.following = True
+        if view.cursor != before or not self.player.playing:
+            self.paint()
+
+    def _state(self) -> Span:
+        speed = f"{self.player.speed:g}×"
+        if self.player.playing:
+            return f"▶ {speed}", "ok bold"
+        if self.view.stream.closed:
+            return f"⏸ {speed}", "muted"
+        if self.session.source.is_live():
+            return ("● live", "error bold") if self.following else ("○ live", "warning")
+        return f"… {self.follower.progress:.0%}", "warning"
