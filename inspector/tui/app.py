@@ -23,12 +23,10 @@ from inspector.tui.session import Session
 class InspectorApp(App[None]):
     TITLE = "inspector"
     CSS = """
-    Screen { background: $background; }
     Pane, .boxed { border: round $foreground 22%; border-title-color: $foreground 65%; }
     Pane:focus, .boxed:focus, .boxed:focus-within {
         border: round $primary; border-title-color: $primary; border-title-style: bold;
     }
-    Table { height: 1fr; }
     """
     BINDINGS = [
         Binding("q", "quit", "Quit", id="quit"),

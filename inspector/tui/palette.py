@@ -112,5 +112,8 @@ class Palette:
             segments = [
                 Segment(text, self.style(names + over)) for text, names in row.spans if text
             ]
-            strip = self._strips[key] = Strip(segments).adjust_cell_length(width, self.style(over))
+            strip = Strip(segments)
+            if strip.cell_length > width > 0:
+                strip = strip.crop(0, width - 1) + Strip([Segment("…", self.style(f"muted{over}"))])
+            strip = self._strips[key] = strip.adjust_cell_length(width, self.style(over))
         return strip

@@ -42,13 +42,15 @@ class Canvas(Widget):
     def on_resize(self) -> None:
         self.columns, self.lines = self.size
         self.resized()
+        self.refresh()
 
     def resized(self) -> None:
         self.redraw()
 
     def render_line(self, y: int) -> Strip:
         if not self.columns:
-            self.on_resize()
+            self.columns, self.lines = self.size
+            self.resized()
         return cast("InspectorApp", self.app).palette.strip(_at(self.shown, y), self.columns)
 
 

@@ -12,6 +12,7 @@ from inspector.tui.rows import Row, row
 class Table(Pager):
     """`draw` gives an item's rows for a width. Those without a target are headings."""
 
+    DEFAULT_CSS = "Table { height: 1fr; }"
     BINDINGS = [
         Binding("j", "scroll_rows(1)", show=False),
         Binding("k", "scroll_rows(-1)", show=False),

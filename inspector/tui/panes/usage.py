@@ -10,13 +10,16 @@ from inspector.stream.timing import Timing, gaps_of, percentile, timing_of, toke
 from inspector.text import duration, number
 from inspector.tui.palette import block_style
 from inspector.tui.panes.pane import Pane
+from inspector.tui.panes.prose import paragraph
 from inspector.tui.prices import Prices
 from inspector.tui.rows import Row, Span, fit, row, width_of
 from inspector.tui.view import View
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 _LABEL_WIDTH = 11
+_UNTIMED = "TTFT and other timing unknown: this source has no arrival times."
 _MOST_BARS = 6
+_ROOM_FOR_SPACE = 14
 
 Fact = tuple[str, str]
 
@@ -35,10 +38,9 @@ class UsagePane(Pane):
         stream, cursor, width = self.view.stream, self.view.cursor, self.columns - 1
         timing, usage = timing_of(stream, cursor), stream.assembly.usage.at(cursor)
         is_timed = bool(stream.events.body.read_times)
+        is_early = cursor < self.view.count or not stream.closed
         # Up to the last event, a moment that was measured may simply not have come yet.
-        pending = (
-            "–" if is_timed and stream.began is not None and cursor < self.view.count else "unknown"
-        )
+        pending = "–" if is_timed and stream.began is not None and is_early else "unknown"
 
         def moment(name: str, time: float | None) -> Fact:
             return name, pending if time is None else duration(time)
@@ -49,20 +51,26 @@ class UsagePane(Pane):
             ("headers", timing.headers),
             ("first byte", timing.first_byte),
         ]
+        space = [Row()] * (self.lines >= _ROOM_FOR_SPACE)
         rate = tokens_a_second(stream, cursor)
-        found = _flowed([*first, moment("total", timing.total)], width)
-        found += _flowed(self._token_facts(usage), width)
+        found = _flowed(self._token_facts(usage), width)
+        if is_timed or stream.moments:
+            found = _flowed([*first, moment("total", timing.total)], width) + found
         if is_timed and cursor:
-            found += _waterfall(stream, cursor, timing, width) + _gaps(
-                gaps_of(stream, cursor), width
-            )
+            found += [*space, *_waterfall(stream, cursor, timing, width), *space]
+            found += _gaps(gaps_of(stream, cursor), width)
         facts = [(name, duration(time)) for name, time in early]
-        found += _flowed(
-            [*facts, ("tokens/s", "unknown" if rate is None else f"{rate:,.0f}")], width
-        )
+        facts.append(("tokens/s", "unknown" if rate is None else f"{rate:,.0f}"))
+        if is_timed or stream.moments:
+            found += space + _flowed(facts, width)
+        else:
+            found += [Row(), *paragraph(_UNTIMED, width, "muted", " ")]
         for name, value in stream.response.headers[:200] if stream.response else ():
             if "ratelimit" in name.lower() or name.lower() == "retry-after":
-                found += _flowed([(name.lower().rpartition("ratelimit-")[2], value[:60])], width)
+                found += _flowed(
+                    [(name.lower().removeprefix("x-").rpartition("ratelimit-")[2], value[:60])],
+                    width,
+                )
         return found
 
     def _token_facts(self, usage: Usage) -> list[Fact]:

@@ -32,8 +32,8 @@ class Dialog(ModalScreen[T | None]):
     Dialog.small > Vertical { max-width: 78; padding: 1 2; }
     Dialog .advice { color: $text-muted; }
     Dialog Input, Dialog TextArea { background: $surface; }
-    Dialog Markdown { padding: 0; background: $background; }
     Dialog VerticalScroll, Dialog Tree { scrollbar-size-vertical: 1; background: $background; }
+    Dialog Tree:focus { background-tint: $background 0%; }
     """
     BINDINGS = [Binding("escape,q", "dismiss", "Close")]
     KEYS = "esc close"

@@ -12,7 +12,7 @@ from inspector.tui.panes.canvas import Bar
 from inspector.tui.panes.events import EventsPane
 from inspector.tui.panes.pane import Pane
 from inspector.tui.panes.table import Table
-from inspector.tui.rows import Row, row
+from inspector.tui.rows import Row, wrapped
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.view import MoveCursor, View
 
@@ -94,4 +94,6 @@ class DiffScreen(BaseScreen):
             f"{'!' if each.is_content else ' '} {each.area:<11}",
             "error bold" if each.is_content else "muted",
         )
-        return [row(area, each.message, target=index)]
+        lines = wrapped(each.message, width - len(area[0]))
+        margins = [area, *[(" " * len(area[0]), "")] * len(lines)]
+        return [Row((m, *line.spans), "", index) for m, line in zip(margins, lines, strict=False)]

@@ -1,5 +1,7 @@
 """The exchanges of a recording, as they come: each with its figures, and the totals."""
 
+from datetime import datetime, timedelta
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 
@@ -121,6 +123,16 @@ class ExchangesScreen(BaseScreen):
             self._costs[entry] = cost
         return self._costs.get(entry)
 
+    def _time_of(self, entry: Entry) -> str:
+        """The time of day if the recording says when it began, and else the seconds since."""
+        if entry.began is None:
+            return "–"
+        try:
+            began = datetime.fromisoformat(self.session.source.started or "").astimezone()
+            return f"{began + timedelta(seconds=entry.began):%H:%M:%S}"
+        except (ValueError, OverflowError):
+            return f"{entry.began:.1f}s"
+
     def _draw_heading(self, width: int) -> list[Row]:
         cells = _cells(width - 2, "#", "time", "model", "HTTP", "TTFT", "in", "out", "cost", "path")
         return [row((f"  {cells}verdict", "muted bold"))]
@@ -130,7 +142,7 @@ class ExchangesScreen(BaseScreen):
         cells = _cells(
             width,
             str(entry.number),
-            "–" if entry.began is None else f"{entry.began:.1f}s",
+            self._time_of(entry),
             entry.model or entry.route,
             str(entry.status or "–"),
             "–" if entry.ttft is None else duration(entry.ttft),
@@ -165,8 +177,8 @@ def _count(tokens: int | None) -> str:
 
 def _cells(width: int, *cells: str) -> str:
     number, time, model, status, ttft, tokens_in, tokens_out, cost, path = cells
-    room = width - _FIXED_COLUMNS - 12
+    room = width - _FIXED_COLUMNS - 8
     name = fit(model, max(6, min(30, room)))
     route = f"{fit(path, min(32, room - 46))}  " if room > 60 else ""
     figures = f"{status:>4} {ttft:>7} {tokens_in:>6} {tokens_out:>6} {cost:>7}"
-    return f"{number:>4} {time:>7}  {name} {figures}  {route}"
+    return f"{number:>4} {time:>8} {name} {figures}  {route}"

@@ -3,15 +3,13 @@
 from collections.abc import Iterable
 
 from textual.binding import Binding
-from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from inspector.dialects.explanations import State, Texts
 from inspector.stream import explain
-from inspector.tui.panes.canvas import Bar
-from inspector.tui.rows import Row, row
-from inspector.tui.screens.dialogs import Dialog, plain
-from inspector.tui.screens.prose import Prose
+from inspector.tui.panes.prose import Prose, marked_up, paragraph
+from inspector.tui.rows import Row, row, wrapped
+from inspector.tui.screens.dialogs import Dialog
 from inspector.tui.view import View
 
 
@@ -29,30 +27,25 @@ class ExplainScreen(Dialog[None]):
         self._view = view
 
     def content(self) -> Iterable[Widget]:
-        yield VerticalScroll(*self._parts())
+        yield Prose(self._rows)
 
-    def _parts(self) -> Iterable[Widget]:
-        view, stream, cursor = self._view, self._view.stream, self._view.cursor
+    def _rows(self, width: int) -> list[Row]:
+        view, stream, cursor, rows = self._view, self._view.stream, self._view.cursor, list[Row]()
         for finding in view.findings:
             is_here = stream.event_of(finding) == cursor or cursor in finding.repeats
             if is_here and (finding.severity != "note" or finding.offset is not None):
-                yield Prose(f"## {finding.rule.name}")
-                yield plain(f"{finding.text}. {finding.advice or ''}\n")
-                yield Prose(finding.rule.markdown)
+                rows.append(row((finding.rule.name, f"{finding.severity} bold")))
+                rows += [*wrapped(f"{finding.text}. {finding.advice or ''}", width - 1), Row()]
+                rows += marked_up(finding.rule.markdown, width)
         if not cursor:
-            return
-        yield plain(explain.line_for(stream, cursor).replace("\n", "↵") + "\n")
-        rows = grammar_rows(*explain.place_in_grammar(stream, cursor))
-        diagram = Bar(lambda _: rows, id="grammar")
-        diagram.styles.height = len(rows) + 1
-        yield diagram
-        text = explain.explanation_of(stream, cursor).markdown
-        related = (
-            f"\n## {name}\n\n{each.line}\n"
-            for name, each in explain.related(stream, cursor)
-            if name.isidentifier()
-        )
-        yield Prose(text + "".join(related))
+            return rows
+        rows.append(row((stream.kind_of(cursor), "primary bold")))
+        rows += [*wrapped(explain.line_for(stream, cursor).replace("\n", "↵"), width - 1), Row()]
+        rows += [*grammar_rows(*explain.place_in_grammar(stream, cursor)), Row()]
+        rows += marked_up(explain.explanation_of(stream, cursor).markdown, width)
+        for name, text in explain.related(stream, cursor):
+            rows += [row((name, "primary bold")), *paragraph(text.line, width), Row()]
+        return rows
 
 
 def grammar_rows(texts: Texts, here: State | None) -> list[Row]:

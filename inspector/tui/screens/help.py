@@ -3,15 +3,13 @@
 from collections.abc import Iterable
 
 from textual.binding import Binding
-from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from inspector.tui.panes.bars import key_names
-from inspector.tui.panes.canvas import Bar
-from inspector.tui.rows import row
+from inspector.tui.panes.prose import Prose, paragraph
+from inspector.tui.rows import Row, row
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.screens.dialogs import Dialog
-from inspector.tui.screens.prose import Prose
 
 _EVERYWHERE = [
     ("ctrl+p", "The command palette: every action, and the themes"),
@@ -35,6 +33,4 @@ class HelpScreen(Dialog[None]):
             row((f"{' '.join(key_names(about, id)):>8}  ", "primary bold"), words)
             for id, words in actions
         ]
-        keys = Bar(lambda _: rows)
-        keys.styles.height = len(rows)
-        yield VerticalScroll(Prose(about.HELP_TEXT), keys)
+        yield Prose(lambda width: [*paragraph(about.HELP_TEXT, width), Row(), *rows])

@@ -1,6 +1,5 @@
 """A lesson: the real panes, driven step by step, with the lesson's text under them."""
 
-import re
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -12,42 +11,23 @@ from inspector.lessons.lesson import Lesson, Step
 from inspector.stream.loading import load
 from inspector.text import visible
 from inspector.tui.panes.blocks import BlocksPane
-from inspector.tui.panes.pager import Pager
 from inspector.tui.panes.pane import Pane
-from inspector.tui.rows import Mark, Row, wrapped
+from inspector.tui.panes.prose import Prose, paragraph
+from inspector.tui.rows import Row
 from inspector.tui.screens.reading import ReadingScreen
 from inspector.tui.session import Session
 from inspector.tui.view import MoveCursor, View
 
 _LETTERS = "abcd"
-_EMPHASIS = re.compile(r"`([^`]+)`|\*\*([^*]+)\*\*")
 # With fewer rows than this, a step shows only the pane that it speaks of.
 _ROOM_FOR_ALL_PANES = 36
 
 
-class LessonText(Pager):
-    def __init__(self) -> None:
-        super().__init__("lesson")
-        self.paragraphs: list[tuple[str, str]] = []
-
-    def sections(self) -> int:
-        return len(self.paragraphs)
-
-    def rows(self, section: int, page: int) -> list[Row]:
-        source, style = self.paragraphs[section]
-        text, at, marks = "", 0, list[Mark]()
-        for found in _EMPHASIS.finditer(source):
-            text += source[at : found.start()]
-            inner, at = found[1] or found[2], found.end()
-            marks.append((len(text), len(text) + len(inner), "secondary" if found[1] else "bold"))
-            text += inner
-        return wrapped(text + source[at:], self.columns - 1, style, marks, (" ", ""))
-
+class LessonText(Prose):
     def resized(self) -> None:
         """As tall as its text, so that the panes get all the rest."""
         if self.columns:
-            rows = sum(len(self.rows(section, 0)) for section in range(self.sections()))
-            self.styles.height, self.top = rows + 2, (0, 0, 0)
+            self.styles.height, self.top = len(self.rows(0, 0)) + 2, (0, 0, 0)
             self.redraw()
 
 
@@ -76,7 +56,7 @@ class LessonScreen(ReadingScreen):
         # Whether the last answer was right, and what to say of it.
         self.feedback: tuple[bool, str] | None = None
         super().__init__(self._session(), self.step.exchange)
-        self.text = LessonText()
+        self.text = LessonText(self._text_rows, "lesson")
         self.beside = BlocksPane(self.view, "beside")
 
     @property
@@ -171,8 +151,8 @@ class LessonScreen(ReadingScreen):
     def _session(self) -> Session:
         return Session(open_path(self.step.recording), self.step.recording)
 
-    def _write(self) -> None:
-        step, lesson = self.step, self.lesson
+    def _text_rows(self, width: int) -> list[Row]:
+        step = self.step
         paragraphs = [(text, "") for text in step.paragraphs]
         if not step.find:
             paragraphs += [
@@ -183,7 +163,10 @@ class LessonScreen(ReadingScreen):
             paragraphs.append(
                 (f"✓ Right. {words}", "ok") if is_right else (f"✗ Not quite. {words}", "warning")
             )
-        self.text.paragraphs = paragraphs
+        return [row for text, style in paragraphs for row in paragraph(text, width, style, " ")]
+
+    def _write(self) -> None:
+        step, lesson = self.step, self.lesson
         self.text.border_title = Content(
             visible(f"{lesson.title} · {self.at + 1}/{len(lesson.steps)} · {step.title}")
         )

@@ -1,6 +1,5 @@
 """The panes, with the ways of looking closer: search, filter, detail, explanations, copying."""
 
-
 from textual.binding import Binding
 
 from inspector.assembly import Block
