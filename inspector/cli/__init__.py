@@ -1,5 +1,6 @@
 """The command line. Each command is a module, imported only when it is used."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -34,6 +35,9 @@ class _Commands(click.Group):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Importing and decoding make many objects and little cyclic garbage. At the usual
+        # threshold, looking for it takes a tenth of the time.
+        gc.set_threshold(50_000)
         try:
             try:
                 return super().invoke(ctx)

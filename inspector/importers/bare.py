@@ -10,12 +10,12 @@ from typing import BinaryIO
 from inspector.importers import paste
 from inspector.importers.lines import split_lines
 from inspector.recording.records import End, Note, Record
-from inspector.recording.source import SLICE_BYTES, Source
+from inspector.recording.source import FIRST_SLICE_BYTES, SLICE_BYTES, Source
 from inspector.wire.aws import looks_like_aws
 from inspector.wire.sse import looks_like_sse
 
 # A file is judged by this much of its start, and by its end, so that its size does not matter.
-_SAMPLE_BYTES = 128 * 1024
+_SAMPLE_BYTES = 64 * 1024
 _TAIL_BYTES = 1024
 _CURL_WROTE_HERE = re.compile(
     rb"curl: \(\d+\) |:--:--|\d:\d\d:\d\d +\d|^\* Connection", re.MULTILINE
@@ -59,7 +59,7 @@ class BodySource(Source):
         position = 0
         while True:
             self._file.seek(position)
-            data = self._file.read(SLICE_BYTES if position else SLICE_BYTES // 8)
+            data = self._file.read(SLICE_BYTES if position else FIRST_SLICE_BYTES)
             position += len(data)
             if data:
                 yield [Record(None, "read", data)]

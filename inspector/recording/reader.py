@@ -16,10 +16,11 @@ from inspector import limits
 from inspector.errors import InspectorError
 from inspector.recording import lines
 from inspector.recording.records import Record
-from inspector.recording.source import SLICE_BYTES, Source
+from inspector.recording.source import FIRST_SLICE_BYTES, SLICE_BYTES, Source
 from inspector.wire import jsontext
 
 _NUMBER = re.compile(rb"\s*\[[^,]{1,40},\s*(\d{1,9})\s*,")
+_LINES_A_SCAN = 1000
 
 
 def is_recording(head: bytes) -> bool:
@@ -46,7 +47,7 @@ class RecordingSource(Source):
         if size <= start or size == self._size_when_torn:
             return False
         self._file.seek(start)
-        while self._scanned - start < 2 * SLICE_BYTES:
+        for _ in range(_LINES_A_SCAN):
             line = self._file.readline(limits.IMPORT_BYTES)
             if len(line) == limits.IMPORT_BYTES:
                 raise InspectorError(str(limits.too_large("a record", limits.IMPORT_BYTES)))
@@ -55,13 +56,15 @@ class RecordingSource(Source):
                 self._size_when_torn = self._scanned + len(line)
                 break
             self._place(line)
+            if self._scanned - start > 2 * SLICE_BYTES:
+                break
         return self._scanned > start
 
     def slices(self, number: int) -> Iterator[list[Record]]:
         run = position = 0
         while True:
             runs, raw = self._runs.get(number, array("Q")), list[bytes]()
-            budget = SLICE_BYTES
+            budget = SLICE_BYTES if position else FIRST_SLICE_BYTES
             while budget > 0 and run < len(runs):
                 position = max(position, runs[run])
                 if position < runs[run + 1]:

@@ -7,6 +7,8 @@ from inspector.recording.exchange import Exchange
 from inspector.recording.records import Origin, Record
 
 SLICE_BYTES = 256 * 1024
+# Small, so that there is something to show at once.
+FIRST_SLICE_BYTES = 32 * 1024
 
 
 class Source(ABC):

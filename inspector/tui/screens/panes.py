@@ -23,7 +23,8 @@ from inspector.tui.session import Session
 from inspector.tui.view import MoveCursor, View
 
 _PLAY_TICK = 1 / 30
-_FIRST_STEPS = 4
+# Enough for a first paint, and for a small file to be whole in it.
+_FIRST_STEPS, _FIRST_BYTES = 4, 16 * 1024
 
 
 class PanesScreen(BaseScreen):
@@ -188,7 +189,7 @@ class PanesScreen(BaseScreen):
         # Until the user moves, a file goes to its first error, or its end, once it is read.
         self._settling = True
         for _ in range(_FIRST_STEPS):
-            if not self.view.count or self.view.stream.events.body.size < 64 * 1024:
+            if self.view.stream.events.body.size < _FIRST_BYTES:
                 self._step()
         self._catch_up()
 

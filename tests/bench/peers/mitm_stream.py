@@ -1,0 +1,5 @@
+"""Puts mitmproxy in streaming mode."""
+
+
+def responseheaders(flow):
+    flow.response.stream = True
