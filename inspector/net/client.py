@@ -5,8 +5,8 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
-from http.cookiejar import CookieJar, DefaultCookiePolicy
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import anyio
 import httpx
@@ -14,7 +14,7 @@ import httpx
 from inspector.errors import InspectorError
 from inspector.net.http import Settings
 from inspector.net.recorder import Tap
-from inspector.recording.records import End, Request, Response
+from inspector.recording.records import End, Headers, Request, Response
 
 _CONNECT_SECONDS = 30.0
 _MARKS = {
@@ -30,65 +30,86 @@ class UpstreamError(Exception):
         self.end = end
 
 
-async def make_client(settings: Settings, *, direct: bool = False) -> httpx.AsyncClient:
-    """`direct` ignores the environment's proxies."""
-    verify: ssl.SSLContext | bool = not settings.insecure
-    try:
-        if settings.cacert and verify:
-            verify = ssl.create_default_context(cafile=settings.cacert)
-        client = httpx.AsyncClient(
-            verify=verify,
-            http2=settings.http2,
-            trust_env=not direct,
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
-            timeout=httpx.Timeout(
-                settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)
-            ),
+class Client:
+    """On httpx's transport alone, which adds no header, keeps no cookie and follows no redirect."""
+
+    def __init__(self, settings: Settings, url: str, *, direct: bool = False) -> None:
+        """For requests to the host of `url`. `direct` ignores the environment's proxies."""
+        verify: ssl.SSLContext | bool = not settings.insecure
+        try:
+            if settings.cacert and verify:
+                verify = ssl.create_default_context(cafile=settings.cacert)
+            self._transport = httpx.AsyncHTTPTransport(
+                verify=verify,
+                http2=settings.http2,
+                proxy=None if direct else _proxy_for(url),
+                limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
+            )
+        except OSError as error:
+            raise InspectorError(f"cannot load the CA certificates: {error}") from None
+        except (ValueError, ImportError, httpx.InvalidURL):
+            raise InspectorError("HTTPS_PROXY or its like is not an HTTP proxy's URL") from None
+        self._timeouts = dict.fromkeys(("read", "write"), settings.timeout)
+        self._timeouts["connect"] = min(settings.timeout, _CONNECT_SECONDS)
+
+    async def warm_up(self) -> None:
+        """Load anyio's backend now, so that it does not count as the server's time."""
+        await anyio.sleep(0)
+
+    async def open(self, request: Request, tap: Tap) -> httpx.Response:
+        """Send exactly this request, and record the response's head. Raises UpstreamError."""
+
+        async def trace(step: str, _: object) -> None:
+            if mark := _MARKS.get(step.partition(".")[2]):
+                tap.add("mark", mark)
+
+        with translated_errors(request, answered=False):
+            outgoing = httpx.Request(
+                request.method,
+                request.url,
+                headers=[
+                    (n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers
+                ],
+                content=request.body,
+                extensions={"trace": trace, "timeout": self._timeouts},
+            )
+            if outgoing.url.userinfo:
+                next(
+                    httpx.BasicAuth(outgoing.url.username, outgoing.url.password).auth_flow(
+                        outgoing
+                    )
+                )
+            response = await self._transport.handle_async_request(outgoing)
+        tap.add(
+            "response", Response(response.status_code, response.http_version, headers_of(response))
         )
-    except OSError as error:
-        raise InspectorError(f"cannot load the CA certificates: {error}") from None
-    except (ValueError, ImportError, httpx.InvalidURL):
-        raise InspectorError("HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is no HTTP proxy URL") from None
-    # The first call loads anyio's backend, which must not count as the server's time.
-    await anyio.sleep(0)
-    return client
+        return response
+
+    async def send(self, request: Request, tap: Tap) -> None:
+        """Record one exchange to its end, however it ends."""
+        try:
+            response = await self.open(request, tap)
+            with translated_errors(request, answered=True):
+                async for data in response.aiter_raw():
+                    tap.add("read", data)
+            tap.end(End("closed"))
+        except UpstreamError as error:
+            tap.end(error.end)
+        except asyncio.CancelledError:
+            tap.end(End("cancelled", "client"))
+            raise
 
 
-async def open_response(client: httpx.AsyncClient, request: Request, tap: Tap) -> httpx.Response:
-    """Send exactly this request, and record the response's head. Raises UpstreamError."""
-
-    async def trace(step: str, _: object) -> None:
-        if mark := _MARKS.get(step.partition(".")[2]):
-            tap.write("mark", mark)
-
-    with translated_errors(request, answered=False):
-        outgoing = httpx.Request(
-            request.method,
-            request.url,
-            headers=[(n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers],
-            content=request.body,
-            extensions={"trace": trace, "timeout": client.timeout.as_dict()},
-        )
-        response = await client.send(outgoing, stream=True)
-    headers = [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in response.headers.raw]
-    tap.response(Response(response.status_code, response.http_version, headers))
-    return response
+def headers_of(response: httpx.Response) -> Headers:
+    return [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in response.headers.raw]
 
 
-async def send(client: httpx.AsyncClient, request: Request, tap: Tap) -> None:
-    """Record one exchange to its end, however it ends."""
-    try:
-        response = await open_response(client, request, tap)
-        with translated_errors(request, answered=True):
-            async for data in response.aiter_raw():
-                tap.read(data)
-        tap.end(End("closed"))
-    except UpstreamError as error:
-        tap.end(error.end)
-    except asyncio.CancelledError:
-        tap.end(End("cancelled", "client"))
-        raise
+def _proxy_for(url: str) -> str | None:
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 @contextmanager

@@ -64,17 +64,18 @@ async def _record(
     ready: Callable[[], None],
 ) -> None:
     tap, zero = recorder.begin(None), first[0][0]
-    tap.write("clock", "pipe", 0.0)
+    tap.add("clock", "pipe", 0.0)
     if response:
         # curl has undone the encoding if it asked for one.
         headers = [pair for pair in response.headers if pair[0].lower() != "content-encoding"]
-        tap.response(Response(response.status, response.http, headers), 0.0)
+        tap.add("response", Response(response.status, response.http, headers), 0.0)
     for stamp, data in first:
-        tap.read(data, stamp - zero)
+        tap.add("read", data, stamp - zero)
+    tap.flush()
     ready()
     try:
         async for stamp, data in rest:
-            tap.read(data, stamp - zero)
+            tap.add("read", data, stamp - zero)
         tap.end(End("closed"))
     finally:
         tap.end(End("cancelled", "client"))

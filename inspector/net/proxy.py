@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-import httpx
 from aiohttp import web
 
-from inspector.net.client import UpstreamError, open_response, translated_errors
+from inspector.net.client import Client, UpstreamError, headers_of, translated_errors
 from inspector.net.recorder import Recorder, Tap
 from inspector.net.server import break_off, passed_on, refusal, start_response
 from inspector.recording.records import End, Request
@@ -26,9 +25,7 @@ class Proxy:
     # Set once the port is ours, before the first request can be handled.
     recorder: Recorder
 
-    def __init__(
-        self, upstream: str, client: httpx.AsyncClient, warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, upstream: str, client: Client, warn: Callable[[str], None]) -> None:
         parts = urlsplit(upstream)
         self._origin = f"{parts.scheme}://{parts.netloc}"
         self._prefix = parts.path.rstrip("/")
@@ -67,21 +64,16 @@ class Proxy:
 
     async def _relay(self, incoming: web.Request, request: Request, tap: Tap) -> web.StreamResponse:
         try:
-            upstream = await open_response(self._client, request, tap)
+            upstream = await self._client.open(request, tap)
         except UpstreamError as error:
             return self._refuse(tap, 504 if error.end.how == "timeout" else 502, error.end)
         outgoing = web.StreamResponse()
         try:
-            headers = upstream.headers
-            raw = [(n.decode("latin-1"), v.decode(headers.encoding)) for n, v in headers.raw]
-            outgoing = await start_response(incoming, upstream.status_code, raw)
+            outgoing = await start_response(incoming, upstream.status_code, headers_of(upstream))
             with translated_errors(request, answered=True):
                 async for data in upstream.aiter_raw():
-                    arrived = tap.now()
-                    try:
-                        await outgoing.write(data)
-                    finally:
-                        tap.read(data, arrived)
+                    tap.add("read", data)
+                    await outgoing.write(data)
             tap.end(End("closed"))
         except UpstreamError as error:
             tap.end(error.end)

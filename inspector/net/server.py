@@ -1,9 +1,10 @@
 """What the proxy and `serve` share: listening safely, and answering with exactly the given head."""
 
+import asyncio
 import errno
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 
@@ -18,6 +19,8 @@ _ADDED_BY_AIOHTTP = ("Server", "Date", "Content-Type")
 
 
 class _ExactResponse(web.StreamResponse):
+    # The head then goes out in one write with the first read, if that is already there.
+    _send_headers_immediately = False
     given: Headers
 
 
@@ -79,13 +82,20 @@ async def start_response(request: web.Request, status: int, headers: Headers) ->
     response = _ExactResponse(status=status, headers=headers)
     response.given = headers
     await response.prepare(request)
+    asyncio.get_running_loop().call_soon(_send_head, request)
     return response
 
 
 def break_off(request: web.Request) -> None:
     """End the connection without ending the body, after what has been written is sent."""
+    _send_head(request)
     if request.transport:
         request.transport.close()
+
+
+def _send_head(request: web.Request) -> None:
+    with suppress(ConnectionError):
+        request.writer.send_headers()
 
 
 async def _drop_additions(_: web.Request, response: web.StreamResponse) -> None:

@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import msgspec
+import uvloop
 from msgspec import structs
 
 from inspector.errors import InspectorError
@@ -38,7 +39,8 @@ def _recorder(target: Target, origin: Origin = "captured") -> Recorder:
 
 
 async def _send(job: SendJob) -> None:
-    from inspector.net import client, credentials, demo
+    from inspector.net import credentials, demo
+    from inspector.net.client import Client
     from inspector.net.http import check_url
 
     request, is_demo = job.request, demo.is_demo(job.request)
@@ -50,19 +52,23 @@ async def _send(job: SendJob) -> None:
         if is_demo:
             base = await stack.enter_async_context(demo.serving(request))
             sent = Request(sent.method, base + sent.path, sent.headers, sent.body)
-        http = await client.make_client(job.settings, direct=is_demo)
+        client = Client(job.settings, sent.url, direct=is_demo)
+        await client.warm_up()
         recorder = _recorder(job.target, "scripted" if is_demo else "captured")
         tap = recorder.begin(recorded)
+        tap.flush()
         _tell(Message("ready"))
-        await client.send(http, sent, tap)
+        await client.send(sent, tap)
 
 
 async def _proxy(job: ProxyJob) -> None:
-    from inspector.net.client import make_client
+    from inspector.net.client import Client
     from inspector.net.proxy import Proxy
     from inspector.net.server import listening
 
-    proxy = Proxy(job.upstream, await make_client(job.settings), _warn)
+    client = Client(job.settings, job.upstream)
+    await client.warm_up()
+    proxy = Proxy(job.upstream, client, _warn)
     # The port comes first, so that a busy one leaves no empty recording behind.
     async with listening(proxy.handle, job.host, job.port) as url:
         proxy.recorder = _recorder(job.target)
@@ -106,7 +112,7 @@ def main() -> None:
     job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
     os.set_blocking(sys.stdout.fileno(), False)
     try:
-        asyncio.run(_run(job))
+        uvloop.run(_run(job))
     except InspectorError as error:
         _tell(Message("error", str(error)))
     except Exception as error:

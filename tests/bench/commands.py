@@ -35,7 +35,10 @@ def as_saved(events):
     tape = {"request": request, "response": {"body": {"string": body.decode()}}}
 
     def dump(kind, data):
-        rows = (b"%04x: %s \n" % (at, data[at : at + 16].hex(" ").encode()) for at in range(0, len(data), 16))
+        rows = (
+            b"%04x: %s \n" % (at, data[at : at + 16].hex(" ").encode())
+            for at in range(0, len(data), 16)
+        )
         return b"%s, %d bytes (0x%x)\n%s" % (kind, len(data), len(data), b"".join(rows))
 
     trace = dump(b"=> Send header", b"POST /v1/messages HTTP/1.1\r\n\r\n")
@@ -45,7 +48,9 @@ def as_saved(events):
         "paste": body.replace(b"\n\n", b"\n \n"),
         "curl --raw -i": head + b"transfer-encoding: chunked\r\n\r\n" + chunked,
         "curl --trace": trace,
-        "ts": b"".join(b"%.3f %s" % (1e9 + at / 300, line) for at, line in enumerate(body.splitlines(True))),
+        "ts": b"".join(
+            b"%.3f %s" % (1e9 + at / 300, line) for at, line in enumerate(body.splitlines(True))
+        ),
         "HAR": json.dumps({"log": {"entries": [entry]}}).encode(),
         "cassette": yaml.dump({"interactions": [tape]}, Dumper=yaml.CSafeDumper).encode(),
         "event log": b"".join(frame.partition(b"data: ")[2][:-1] for frame in frames),

@@ -9,7 +9,7 @@ from inspector.recording.writer import encode_recording
 from tests.support import scripts
 from tests.support.scripts import Message, Part
 
-WORDS = "the river carries silt from distant hills toward a wide and patient sea".split()
+WORDS = ("the", "river", "carries", "silt", "from", "distant", "hills", "toward", "a", "sea")
 MODEL = "claude-sonnet-4-5"
 
 

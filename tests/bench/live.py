@@ -53,8 +53,13 @@ def following(folder):
                 if stamps := re.findall(rb"@(\d+\.\d{6})", terminal.read(0.5)):
                     lags.append((time.monotonic(), max(map(float, stamps))))
             # Just before each paint, the screen is as far behind as it gets.
-            behind = sorted(b[0] - max(s for _, s in lags[max(0, at - 5) : at + 1]) for at, b in enumerate(lags[1:]))
-        yield Result("Behind a live 20k events/s, p95", behind[len(behind) * 95 // 100], "limit", 0.25, 1)
+            behind = sorted(
+                b[0] - max(s for _, s in lags[max(0, at - 5) : at + 1])
+                for at, b in enumerate(lags[1:])
+            )
+        yield Result(
+            "Behind a live 20k events/s, p95", behind[len(behind) * 95 // 100], "limit", 0.25, 1
+        )
         with Terminal(send(port, 100, 900), environment(folder)) as terminal:
             terminal.wait_for("text_delta")
             terminal.settle(most=3)
@@ -76,15 +81,21 @@ def share_of_a_core(terminal, span):
 def stamp_error(folder):
     def errors(path):
         reads = open_path(path).exchange(1).reads
-        delays = [t - float(found[1]) for t, data in reads if (found := re.search(rb"@([\d.]+)", data))]
+        delays = [
+            t - float(found[1]) for t, data in reads if (found := re.search(rb"@([\d.]+)", data))
+        ]
         return [delay - min(delays) for delay in delays]
 
     quiet, busy = [], []
     with upstream() as port:
         for run in range(3):
             paths = folder / f"quiet-{run}.jsonl", folder / f"busy-{run}.jsonl"
-            subprocess.run(send(port, 100, 500, "--json", "--record", paths[0]), capture_output=True)
-            with Terminal(send(port, 100, 500, "--record", paths[1]), environment(folder)) as terminal:
+            subprocess.run(
+                send(port, 100, 500, "--json", "--record", paths[0]), capture_output=True
+            )
+            with Terminal(
+                send(port, 100, 500, "--record", paths[1]), environment(folder)
+            ) as terminal:
                 deadline = terminal.wait_for("text_delta") + 5.5
                 while time.perf_counter() < deadline:
                     for key in (HOME, END):
@@ -125,7 +136,15 @@ def first_event(connection, path="/1000/1/v1/messages"):
 @contextmanager
 def our_proxy(folder, target, name):
     port, path = free_port(), folder / f"{name}.jsonl"
-    command = [INSPECTOR, "proxy", f"http://127.0.0.1:{target}", "--port", str(port), "--record", path]
+    command = [
+        INSPECTOR,
+        "proxy",
+        f"http://127.0.0.1:{target}",
+        "--port",
+        str(port),
+        "--record",
+        path,
+    ]
     with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         connected(port).close()
         yield port, path, process
@@ -136,7 +155,7 @@ def proxy_delay(folder):
     with upstream() as direct, our_proxy(folder, direct, "delay") as (ours, _, _):
         mitm = [peer("mitmproxy", "mitmdump"), "-q", "--mode", f"reverse:http://127.0.0.1:{direct}"]
         mitm += ["--listen-host", "127.0.0.1", "-p", str(theirs), "--set", f"confdir={folder}"]
-        with running([*mitm, "-s", HERE / "peers" / "mitm_stream.py"]):
+        with running([*mitm, "-s", HERE / "peers" / "mitm_stream.py"], stderr=subprocess.DEVNULL):
             connections = [connected(port) for port in (direct, ours, theirs)]
             rounds = [[first_event(each)[0] for each in connections] for _ in range(400)]
     base, through_us, through_them = map(median, zip(*rounds, strict=True))
@@ -151,7 +170,9 @@ def proxy_load(folder):
         def fetch_all(port):
             start = time.perf_counter()
             with ThreadPoolExecutor(200) as pool:
-                got = list(pool.map(lambda _: first_event(connected(port), "/20/100/x")[1], range(200)))
+                got = list(
+                    pool.map(lambda _: first_event(connected(port), "/20/100/x")[1], range(200))
+                )
             return time.perf_counter() - start, got
 
         (alone, _), (proxied, bodies) = fetch_all(direct), fetch_all(port)
@@ -162,4 +183,6 @@ def proxy_load(folder):
             first_event(connection)
             sizes += [process_status(worker, "VmRSS")] * (number in (499, 4999))
     yield Result("200 streams at once, recorded exactly", proxied, "direct", alone, None)
-    yield Result("Proxy's memory after 5,000 exchanges", sizes[1], "after 500", sizes[0], 1.05, "MB")
+    yield Result(
+        "Proxy's memory after 5,000 exchanges", sizes[1], "after 500", sizes[0], 1.05, "MB"
+    )

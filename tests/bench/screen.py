@@ -68,7 +68,9 @@ def keys(folder):
         terminal.wait_for("ready")
         floor = key_times(terminal, [("j", f"press {n}.") for n in range(1, 61)])
     for count in (100, 100_000, MILLION):
-        with Terminal([INSPECTOR, inputs.recording(folder, count)], environment(folder)) as terminal:
+        with Terminal(
+            [INSPECTOR, inputs.recording(folder, count)], environment(folder)
+        ) as terminal:
             terminal.wait_for(f"event {count}/{count}")
             terminal.settle(1.5)
             step = key_times(terminal, [(LEFT, f"event {count - n}/") for n in range(1, 61)])

@@ -1,6 +1,5 @@
 """A lesson: the real panes, driven step by step, with the lesson's text under them."""
 
-
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
