@@ -24,6 +24,11 @@ file_type = click.Path(allow_dash=True, readable=False)
 exchange_option = click.option(
     "--exchange", type=click.IntRange(1), metavar="N", help="Only this exchange of the file."
 )
+tls_option = click.option(
+    "--tls",
+    is_flag=True,
+    help="Listen with a throwaway certificate, as boto3 needs for a bearer key.",
+)
 dialect_option = click.option(
     "--dialect", type=click.Choice(list(DIALECTS)), help="Use this dialect instead of detecting it."
 )
@@ -63,3 +68,9 @@ def write_json(value: jsontext.Json, *, indent: int | None = None) -> None:
     if not text.isascii() or "\x7f" in text:
         text = _RAW_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     write(text)
+
+
+def exports(variables: dict[str, str]) -> list[str]:
+    from shlex import quote
+
+    return [f"export {name}={quote(value)}" for name, value in variables.items()]

@@ -16,6 +16,7 @@ from inspector.net import pointing
 from inspector.net.capture import Capture
 from inspector.net.http import Settings
 from inspector.net.jobs import ProxyJob, Target
+from inspector.net.tls import certificate_for
 from inspector.recording.redaction import Redactor
 from inspector.stream.listing import Entry, Listing
 from inspector.text import duration, number
@@ -35,6 +36,7 @@ _IDLE_SECONDS = 0.1
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--provider", metavar="NAME", help="Whose base-URL variable to set.")
+@common.tls_option
 @live.capture_options
 def command(
     upstream: str,
@@ -42,6 +44,7 @@ def command(
     port: int | None,
     host: str,
     provider: str | None,
+    tls: bool,
     record: Path | None,
     no_record: bool,
     headless: bool,
@@ -60,17 +63,24 @@ def command(
     if program and not providers:
         raise InspectorError("say with --provider which vendor's SDK the command should point here")
     port = port if port is not None else 0 if program else _DEFAULT_PORT
-    with live.recording_target("proxy", record, no_record) as path:
-        capture = Capture(ProxyJob(Target(str(path)), upstream, host, port, Settings(**settings)))
+    tls = tls or (bool(providers) and all(each.cloud == "aws" for each in providers))
+    with (
+        live.recording_target("proxy", record, no_record) as path,
+        certificate_for(host, wanted=tls) as certificate,
+    ):
+        job = ProxyJob(
+            Target(str(path)), upstream, host, port, certificate.path, Settings(**settings)
+        )
+        capture = Capture(job)
         try:
             url = capture.wait_until_ready()
-            variables = pointing.variables_for(providers, upstream, url)
+            variables = pointing.variables_for(providers, upstream, url) | certificate.variables
             live.tell(f"passing {url} on to {Redactor().url(upstream)}")
             live.tell(f"follow it live with: inspector {shlex.quote(str(path))}")
             if program:
                 raise click.exceptions.Exit(_run(program, variables, capture))
-            lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-            lines = lines or [f"# Set your client's base URL to {url}"]
+            lines = common.exports(variables)
+            lines += [] if providers else [f"# Set your client's base URL to {url}"]
             common.write("\n".join(lines))
             sys.stdout.flush()
             if headless or not common.has_terminal():

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from inspector.cli import common
+from inspector.net.tls import Certificate, certificate_for
 from inspector.text import plural, visible
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ _EVENT = click.IntRange(0)
     metavar="X",
     help="Scale the pace; 0 removes it.",
 )
+@common.tls_option
 @common.exchange_option
 @click.option("--cut-after", type=_EVENT, metavar="N", help="Drop the connection after event N.")
 @click.option("--error-after", type=_EVENT, metavar="N", help="End with an error after event N.")
@@ -49,7 +51,13 @@ _EVENT = click.IntRange(0)
 )
 @click.option("--buffer", is_flag=True, help="Hold the whole body back, and send it at the end.")
 def command(
-    files: tuple[str, ...], port: int, host: str, speed: float, exchange: int | None, **faults: Any
+    files: tuple[str, ...],
+    port: int,
+    host: str,
+    speed: float,
+    tls: bool,
+    exchange: int | None,
+    **faults: Any,
 ) -> None:
     """Answer HTTP requests with recordings, at their pace, with faults if you ask.
 
@@ -72,10 +80,14 @@ def command(
             offers += [o for o in offers_in(source, Path(name).name) if wanted in (None, o.number)]
     # Only a terminal gets the log: an unread pipe would fill up, and hold the answers up.
     log = (lambda line: click.echo(visible(line), err=True)) if sys.stderr.isatty() else None
-    asyncio.run(_serve(Replay(offers, speed, Faults(**faults), log), host, port, len(offers)))
+    replay = Replay(offers, speed, Faults(**faults), log)
+    with certificate_for(host, wanted=tls) as certificate:
+        asyncio.run(_serve(replay, host, port, certificate, len(offers)))
 
 
-async def _serve(replay: "Replay", host: str, port: int, count: int) -> None:
+async def _serve(
+    replay: "Replay", host: str, port: int, certificate: Certificate, count: int
+) -> None:
     import asyncio
 
     from inspector.net.server import listening
@@ -83,6 +95,8 @@ async def _serve(replay: "Replay", host: str, port: int, count: int) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-    async with listening(replay.handle, host, port) as url:
+    async with listening(replay.handle, host, port, certificate.path) as url:
         click.echo(f"Serving {plural(count, 'exchange')} at {url} (Ctrl-C stops)")
+        for line in common.exports(certificate.variables):
+            click.echo(line)
         await stopped.wait()

@@ -37,7 +37,10 @@ def anonymized(exchange: Exchange) -> Exchange:
     stream.apply(exchange.records())
     stream.close()
     rules = {finding.rule: finding.event for finding in stream.findings()}
-    scrubber = Scrubber(keeps_garbling=framing.WRONG_ENCODING in rules)
+    scrubber = Scrubber(
+        keeps_garbling=framing.WRONG_ENCODING in rules,
+        knows_no_keys=len(stream.events) > 0 and not stream.dialect.is_json,
+    )
     request = exchange.request and _request(exchange.request, scrubber)
     body = _body(
         stream, b"".join(data for _, data in reads), scrubber, rules.get(content.DELTAS_DIFFER)

@@ -21,7 +21,7 @@ _PLAIN = re.compile(r"[^ ]")
 _LITERAL = re.compile(r"true|false|null|-?[\d.]+(?:[eE][-+]?\d+)?")
 _ENUM = re.compile(r'"[\w.:/@-]{0,80}"')
 _PROTOCOL_KEYS = frozenset((
-    "type", "role", "object", "model", "modelVersion", "status", "code", "stop_reason",
+    "type", "role", "object", "model", "modelVersion", "status", "completionReason", "stop_reason",
     "stopReason", "finish_reason", "finishReason", "native_finish_reason", "blockReason",
     "reason", "service_tier", "format", "mimeType", "media_type", "category", "probability",
     "severity", "modality", "effort", "reasoning_effort", "anthropic_version",
@@ -73,10 +73,12 @@ class InputState:
 
 
 class Scrubber:
-    def __init__(self, *, keeps_garbling: bool = False) -> None:
+    def __init__(self, *, keeps_garbling: bool = False, knows_no_keys: bool = False) -> None:
+        """With `knows_no_keys`, for a stream of no known dialect, all of the JSON is content."""
         # Changed by the caller where two texts must stay different.
         self.letter, self.digit = "x", "1"
         self._keeps_garbling = keeps_garbling
+        self._knows_no_keys = knows_no_keys
         self._salt = os.urandom(16)
 
     def scrub(self, data: bytes, tool_input: InputState | None = None) -> bytes:
@@ -90,7 +92,10 @@ class Scrubber:
             is_users = bool(stack) and stack[-1][1]
             if kind == "open":
                 is_input = key in ("input", "response") and text == "{" and len(stack) > 1
-                stack.append((key, is_users or key in _USER_KEYS or is_input))
+                # Nova's last event is a `metadata` object that holds the usage.
+                is_event = key == "metadata" and data.startswith(b'{"metadata":{"usage"')
+                is_own = key in _USER_KEYS and not is_event
+                stack.append((key, is_users or is_own or is_input or self._knows_no_keys))
             elif kind == "close":
                 key = stack.pop()[0] if stack else ""
             elif kind == "colon" and stack:
@@ -99,6 +104,8 @@ class Scrubber:
                     return self._name(token["string"]) + token["colon"]
             elif kind in ("string", "colon"):
                 owner = "" if is_users or not stack else key
+                # Outside an error, `code` is source code.
+                owner = "type" if owner == "code" and stack[-1][0] == "error" else owner
                 return self._string(token["string"], owner, tool_input) + (token["colon"] or "")
             elif kind == "word":
                 if not (stack and _LITERAL.fullmatch(text)):

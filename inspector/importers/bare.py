@@ -18,7 +18,7 @@ from inspector.wire.sse import looks_like_sse
 _SAMPLE_BYTES = 64 * 1024
 _TAIL_BYTES = 1024
 _CURL_WROTE_HERE = re.compile(
-    rb"curl: \(\d+\) |:--:--|\d:\d\d:\d\d +\d|^\* Connection", re.MULTILINE
+    rb"curl: \(\d+\) |:--:--|\d:\d\d:\d\d +\d|^\* Connection|\[\d+ bytes data\]$", re.MULTILINE
 )
 _GEMINI_ARRAY = re.compile(rb'\s*\[\s*\{\s*"(candidates|promptFeedback|usageMetadata|error)"')
 _QUIET_SECONDS = 3.0
@@ -38,6 +38,8 @@ def is_clean(file: BinaryIO) -> bool:
     if is_binary_body(head) or _GEMINI_ARRAY.match(head):
         return True
     if not looks_like_sse(head.lstrip(b"\r\n")) or _CURL_WROTE_HERE.search(tail):
+        return False
+    if b" bytes data]\n" in head:
         return False
     if size > len(head):
         head = head[: head.rfind(b"\n") + 1]

@@ -113,7 +113,7 @@ CASES = (
         "A read may end inside a character: decode whole lines, not reads.",
         2,
         3,
-        _message(_text(0, "雨あがり🌈" * 12_000)),
+        _message(_text(0, "雨あがり。🌈" * 12_000)),
     ),
     Case(
         "unknown-types",

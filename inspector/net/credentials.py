@@ -69,11 +69,14 @@ def authorize(request: Request, environment: Environment, preferred: str = "") -
     provider = owner_of(request.url, environment, preferred)
     if provider is None or _has_credentials(request):
         return request
-    for key in provider.keys:
+    has_cloud = provider.cloud is not None and cloud.is_configured(provider.cloud, environment)
+    # Google's SDK puts a project's credentials before a key.
+    skips_keys = has_cloud and provider.cloud == "google" and "/projects/" in request.url
+    for key in () if skips_keys else provider.keys:
         if value := environment.get(key.variable, "").strip():
             return structs.replace(request, headers=[*request.headers, key.header_for(value)])
     at_vendor = is_vendor_host(provider, request.url)
-    if provider.cloud and (at_vendor or cloud.is_configured(provider.cloud, environment)):
+    if provider.cloud and (at_vendor or has_cloud):
         return cloud.authorize(provider, request, environment)
     if at_vendor or (provider.keys and not provider.base_variables):
         raise InspectorError(

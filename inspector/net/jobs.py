@@ -31,6 +31,7 @@ class ProxyJob(Struct, frozen=True, tag=True):
     upstream: str
     host: str
     port: int
+    certificate: str | None
     settings: Settings = Settings()
 
 

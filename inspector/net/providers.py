@@ -26,6 +26,7 @@ _SETTINGS = {
     "claude_project": (("ANTHROPIC_VERTEX_PROJECT_ID", "GOOGLE_CLOUD_PROJECT"), ""),
     "claude_region": (("CLOUD_ML_REGION",), "global"),
     "gemini_version": (("GOOGLE_GENAI_API_VERSION",), "v1"),
+    "vertex_version": (("GOOGLE_GENAI_API_VERSION",), "v1beta1"),
     "azure_version": (("OPENAI_API_VERSION",), "2024-10-21"),
 }
 _REGION = r"[a-z]{2}(-gov)?-[a-z]+-\d"
@@ -83,6 +84,11 @@ def setting(name: str, environment: Environment) -> str:
 def _fill(name: str, model: str, environment: Environment) -> str:
     if name == "model":
         return model
+    if name == "place":
+        # Vertex's express mode takes a key in place of a project.
+        if environment.get("GOOGLE_API_KEY") and not environment.get("GOOGLE_CLOUD_PROJECT"):
+            return ""
+        return f"/projects/{setting('project', environment)}/locations/{setting('location', environment)}"
     if not name.endswith("_host"):
         return setting(name, environment)
     place = setting(name.removesuffix("_host"), environment)
@@ -167,7 +173,7 @@ _BUILT_IN = (
         model="gemini-3-flash-preview",
         base="https://{location_host}",
         base_variables=("GOOGLE_VERTEX_BASE_URL",),
-        path="/v1/projects/{project}/locations/{location}/publishers/google/models/{model}"
+        path="/{vertex_version}{place}/publishers/google/models/{model}"
         ":streamGenerateContent?alt=sse",
         hosts=_VERTEX_HOSTS,
         keys=(Key("GOOGLE_API_KEY", "x-goog-api-key"),),

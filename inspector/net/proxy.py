@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import cache
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -16,8 +17,8 @@ _WEBSOCKET = (
     "(in Codex, set supports_websockets=false)"
 )
 _SIGV4 = (
-    "this request has a SigV4 signature, which is bound to the proxy's host and would be rejected "
-    "upstream; use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK) instead"
+    "this request has a SigV4 signature, which is bound to the proxy's host, so AWS rejects it; "
+    "use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK) instead, with `inspector proxy --tls`"
 )
 
 
@@ -31,6 +32,7 @@ class Proxy:
         self._prefix = parts.path.rstrip("/")
         self._client = client
         self._warn = warn
+        self._warn_once = cache(warn)
         # Set on shutdown, when the exchanges that are cut are not the clients' doing.
         self.stopping = False
 
@@ -46,8 +48,8 @@ class Proxy:
             return refusal(413, f"the request is larger than {incoming.client_max_size >> 20} MiB")
         request = Request(incoming.method, self._url(incoming), headers, body)
         tap = self.recorder.begin(request)
-        if obstacle := _obstacle(incoming):
-            return self._refuse(tap, 400, End("error", "inspector", obstacle))
+        if "websocket" in incoming.headers.get("Upgrade", "").lower():
+            return self._refuse(tap, 400, End("error", "inspector", _WEBSOCKET))
         try:
             return await self._relay(incoming, request, tap)
         finally:
@@ -69,6 +71,13 @@ class Proxy:
             return self._refuse(tap, 504 if error.end.how == "timeout" else 502, error.end)
         outgoing = web.StreamResponse()
         try:
+            # A mock or a gateway may not check the signature, so the upstream gets its say first.
+            if _is_signed(incoming):
+                if upstream.status_code in (401, 403):
+                    return self._refuse(
+                        tap, upstream.status_code, End("error", "inspector", _SIGV4)
+                    )
+                self._warn_once(_SIGV4)
             outgoing = await start_response(incoming, upstream.status_code, headers_of(upstream))
             with translated_errors(request, answered=True):
                 async for data in upstream.aiter_raw():
@@ -91,8 +100,6 @@ class Proxy:
         return refusal(status, message)
 
 
-def _obstacle(incoming: web.Request) -> str | None:
-    if "websocket" in incoming.headers.get("Upgrade", "").lower():
-        return _WEBSOCKET
-    signed = incoming.headers.get("Authorization", "").startswith("AWS4-")
-    return _SIGV4 if signed or "X-Amz-Signature" in incoming.query else None
+def _is_signed(incoming: web.Request) -> bool:
+    in_header = incoming.headers.get("Authorization", "").startswith("AWS4-")
+    return in_header or "X-Amz-Signature" in incoming.raw_path

@@ -1,10 +1,10 @@
 """What the proxy and `serve` share: listening safely, and answering with exactly the given head."""
 
-import asyncio
 import errno
 import os
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from aiohttp import web
 
@@ -19,13 +19,13 @@ _ADDED_BY_AIOHTTP = ("Server", "Date", "Content-Type")
 
 
 class _ExactResponse(web.StreamResponse):
-    # The head then goes out in one write with the first read, if that is already there.
-    _send_headers_immediately = False
     given: Headers
 
 
 @asynccontextmanager
-async def listening(handler: Handler, host: str, port: int) -> AsyncIterator[str]:
+async def listening(
+    handler: Handler, host: str, port: int, certificate: str | None = None
+) -> AsyncIterator[str]:
     """Serve until the block ends. Yields the base URL."""
 
     async def guarded(request: web.Request) -> web.StreamResponse:
@@ -49,9 +49,13 @@ async def listening(handler: Handler, host: str, port: int) -> AsyncIterator[str
         max_field_size=64 * 1024,
     )
     await runner.setup()
+    tls = None
+    if certificate:
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(certificate)
     try:
         try:
-            await web.TCPSite(runner, host, port, backlog=1024).start()
+            await web.TCPSite(runner, host, port, backlog=1024, ssl_context=tls).start()
         except OSError as error:
             busy = error.errno == errno.EADDRINUSE
             reason = "it is in use" if busy else os.strerror(abs(error.errno or 0))
@@ -59,7 +63,8 @@ async def listening(handler: Handler, host: str, port: int) -> AsyncIterator[str
                 f"cannot listen on {host} port {port}: {reason}; choose another with --port"
             ) from None
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        yield f"http://{f'[{shown}]' if ':' in shown else shown}:{runner.addresses[0][1]}"
+        shown = f"[{shown}]" if ":" in shown else shown
+        yield f"{'https' if tls else 'http'}://{shown}:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()
 
@@ -82,20 +87,13 @@ async def start_response(request: web.Request, status: int, headers: Headers) ->
     response = _ExactResponse(status=status, headers=headers)
     response.given = headers
     await response.prepare(request)
-    asyncio.get_running_loop().call_soon(_send_head, request)
     return response
 
 
 def break_off(request: web.Request) -> None:
     """End the connection without ending the body, after what has been written is sent."""
-    _send_head(request)
     if request.transport:
         request.transport.close()
-
-
-def _send_head(request: web.Request) -> None:
-    with suppress(ConnectionError):
-        request.writer.send_headers()
 
 
 async def _drop_additions(_: web.Request, response: web.StreamResponse) -> None:

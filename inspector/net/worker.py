@@ -70,7 +70,7 @@ async def _proxy(job: ProxyJob) -> None:
     await client.warm_up()
     proxy = Proxy(job.upstream, client, _warn)
     # The port comes first, so that a busy one leaves no empty recording behind.
-    async with listening(proxy.handle, job.host, job.port) as url:
+    async with listening(proxy.handle, job.host, job.port, job.certificate) as url:
         proxy.recorder = _recorder(job.target)
         _tell(Message("ready", url))
         try:

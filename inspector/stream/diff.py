@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from os.path import commonprefix
 
 from msgspec import Struct, structs
@@ -159,6 +159,8 @@ def _ending(stream: Stream, *, exactly: bool) -> tuple[str, str]:
     assembly = stream.assembly
     if assembly.failure:
         return f"error {assembly.failure.kind}".strip(), "error"
+    if not len(stream.events) and stream.verdict != "ok":
+        return "no stream", "error"
     last = {stop.choice: stop for stop in assembly.stops}.values()
     words = ", ".join(stop.reason for stop in last) or "no stop reason"
     if assembly.ended_at is None:
@@ -194,19 +196,11 @@ def _of_usage(a: Stream, b: Stream) -> Iterator[Difference]:
 
 
 def _outline(stream: Stream) -> list[str]:
-    """The kinds of event in order, with each run of deltas as one."""
-    decoder = stream.events.decoder
-    carriers = {
-        decoder.kinds[b.text.events[-1] - 1] for b in stream.assembly.blocks if b.text.events
-    }
-    outline, seen = [], set()
-    for (kind, block), run in groupby(zip(decoder.kinds, decoder.blocks, strict=True)):
-        if kind not in carriers:
-            outline += [kind for _ in run]
-        elif (kind, block) not in seen:
-            seen.add((kind, block))
-            outline.append(kind)
-    return outline
+    """The kinds of event in order, less the deltas of text, which may be cut anywhere."""
+    kinds = stream.events.decoder.kinds
+    blocks = (block for block in stream.assembly.blocks if block.text.events)
+    carriers = {kinds[block.text.events[-1] - 1] for block in blocks}
+    return [kind for kind in kinds if kind not in carriers]
 
 
 def _of_events(a: Stream, b: Stream) -> Iterator[Difference]:

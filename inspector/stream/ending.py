@@ -110,7 +110,11 @@ def _interrupted(stream: "Stream") -> None:
 def _http_error(stream: "Stream", response: Response) -> None:
     phrase = next((f" {s.phrase}" for s in HTTPStatus if s == response.status), "")
     document = stream.document()
-    said = str(stream.assembly.failure or (read_failure(document) if document else _gist(stream)))
+    # The proxy ends an exchange itself where it knows better why the upstream refused.
+    ours = stream.end.detail if stream.end and stream.end.by == "inspector" else None
+    said = ours or str(
+        stream.assembly.failure or (read_failure(document) if document else _gist(stream))
+    )
     finding = Finding(outcome.HTTP_ERROR, f"HTTP {response.status}{phrase}: {said}")
     finding.advice = advice.after_status(response, retry=worth_retrying(response.status))
     stream.own_findings.add(finding)

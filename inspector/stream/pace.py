@@ -51,9 +51,7 @@ class Pace:
             silence = body.read_times[read + 1] - body.read_times[read]
             recent = body.read_times[max(0, read - 20) : read + 21]
             usual = sorted(b - a for a, b in pairwise(recent))[(len(recent) - 2) // 2]
-            if before < len(events) and (
-                usual == silence or silence > _TIMES_THE_USUAL_GAP * usual
-            ):
+            if before < len(events) and (len(recent) < 4 or silence > _TIMES_THE_USUAL_GAP * usual):
                 _silence(stream, before, silence)
         self._reads = len(body.read_times) - 1
 

@@ -27,6 +27,7 @@ class InspectorApp(App[None]):
     Pane:focus, .boxed:focus, .boxed:focus-within {
         border: round $primary; border-title-color: $primary; border-title-style: bold;
     }
+    ToastRack { margin-bottom: 4; }
     """
     BINDINGS = [
         Binding("q", "quit", "Quit", id="quit"),

@@ -120,6 +120,13 @@ class Choice:
         elif field == "annotations" and self._current:
             for annotation in objects_at(value):
                 self._assembly.push(self._current, "citations", annotation)
+        elif signature := next(
+            filter(None, (text_at(i, "signature") for i in objects_at(value))), ""
+        ):
+            # Gateways carry Claude's signature in a list beside the reasoning.
+            self._append("reasoning", "")
+            self._assembly.set(self.texts[-1], "signature", signature)
+            return "reasoning"
         return field if field in ("audio", "annotations", "reasoning_details") else ""
 
     def _take_parts(self, delta: Object) -> str:

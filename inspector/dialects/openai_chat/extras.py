@@ -6,7 +6,7 @@ which is what compatible servers do with `format`, `channel` and the like.
 
 from inspector.wire.jsontext import Json, Object
 
-_STREAMED = frozenset(("text", "summary", "data", "transcript"))
+_STREAMED = frozenset(("text", "thinking", "summary", "data", "transcript"))
 # These say something about one chunk, not about the message.
 _PER_CHUNK = frozenset(("index", "token_id"))
 

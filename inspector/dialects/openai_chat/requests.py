@@ -3,8 +3,15 @@
 from inspector.dialects.prompts import Prompt, ToolResult, Turn, turns_of, without_empty
 from inspector.wire.jsontext import Object, dig, objects_at
 
-# What servers take back. Reasoning details carry the signatures of the models behind a gateway.
-_REPLY_FIELDS = ("content", "refusal", "tool_calls", "reasoning_content", "reasoning_details")
+# What servers take back. The last two carry the signatures of the models behind a gateway.
+_REPLY_FIELDS = (
+    "content",
+    "refusal",
+    "tool_calls",
+    "reasoning_content",
+    "reasoning_details",
+    "thinking_blocks",
+)
 
 
 def body(prompt: Prompt) -> Object:

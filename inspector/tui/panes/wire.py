@@ -73,7 +73,9 @@ class WirePane(Pane):
 
     def follow_cursor(self) -> None:
         cursor = self.view.cursor
-        self.reveal((cursor, 0, 0), max(1, len(self.page_rows(cursor, 0)) - 1))
+        # With the last event comes how the exchange ended; with any other, not its blank line.
+        more = len(self.page_rows(cursor + 1, 0)) if cursor == self.view.count else -1
+        self.reveal((cursor, 0, 0), max(1, len(self.page_rows(cursor, 0)) + more))
 
     def _body_rows(self, section: int, page: int) -> list[Row]:
         """Each row starts with a margin, and has a target if it is part of the event itself."""

@@ -1,0 +1,34 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from inspector.config import load_config
+from tests.support.servers import Upstream
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+FOREIGN = ("ANTHROPIC_", "OPENAI_", "AZURE_", "GOOGLE_", "GEMINI_", "AWS_", "CLOUD_ML_", "NO_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path, monkeypatch):
+    """No real key, proxy, settings or data folder reaches a test."""
+    for name in list(os.environ):
+        if name.startswith(FOREIGN) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("INSPECTOR_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("INSPECTOR_CONFIG", str(tmp_path / "config.toml"))
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
+        monkeypatch.setenv(name, str(tmp_path / "no-aws"))
+    load_config.cache_clear()
+
+
+@pytest.fixture
+def upstream():
+    with Upstream() as server:
+        yield server
