@@ -7,9 +7,11 @@ EVENT_BYTES = 64 * MIB
 BODY_BYTES = 1024 * MIB
 # Streams compress well, but only a bomb grows this many times over once it is this large.
 INFLATION_RATIO = 400
-INFLATION_FREE_BYTES = 32 * MIB
+INFLATION_FREE_BYTES = 80 * MIB
 # A file that must be parsed whole, such as a HAR, and one record of a recording.
 IMPORT_BYTES = 512 * MIB
+# Text that has to be tidied line by line: terminal output, pastes and logs.
+IMPORT_LINES = 4_000_000
 NESTING = 200
 BLOCKS = 100_000
 EVENTS = 20_000_000
@@ -25,3 +27,8 @@ def too_large(what: str, limit: int) -> LimitError:
 
 def too_deep() -> LimitError:
     return LimitError(f"the nesting is deeper than the limit of {NESTING} levels")
+
+
+def check_lines(data: bytes) -> None:
+    if max(data.count(b"\n"), data.count(b"\r")) > IMPORT_LINES:
+        raise LimitError(f"the text has more lines than the limit of {IMPORT_LINES:,}")

@@ -28,6 +28,7 @@ class Assembly(Reporter):
         self.models: list[tuple[int, str]] = []
         self.usage = UsageLog()
         self.stops: list[Stop] = []
+        self.unknown_kinds: set[str] = set()
         self.pings: list[int] = []
         self.failure: Failure | None = None
         self.failed_at: int | None = None

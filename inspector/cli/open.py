@@ -1,10 +1,14 @@
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from inspector.cli import common
 from inspector.errors import InspectorError
+from inspector.text import visible
 
 
 @click.command("open")
@@ -33,7 +37,7 @@ def command(
     if file is not None and (file != "-" or _is_redirected_file()):
         from inspector.stream.loading import check_number
 
-        with common.about(file):
+        with common.about(file), _progress_note(file):
             source = common.open_input(file)
             if exchange:
                 check_number(source, exchange)
@@ -52,6 +56,17 @@ def command(
 
         with recording_target("pipe", record, no_record) as path:
             launch.pipe(path, dialect)
+
+
+@contextmanager
+def _progress_note(file: str) -> Iterator[None]:
+    """A large HAR or cassette is parsed whole before there is anything to draw."""
+    note = threading.Timer(0.5, click.echo, [f"inspector: reading {visible(file)}…"], {"err": True})
+    note.start()
+    try:
+        yield
+    finally:
+        note.cancel()
 
 
 def _is_redirected_file() -> bool:

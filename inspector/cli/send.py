@@ -9,6 +9,7 @@ import click
 
 from inspector.cli import common, live
 from inspector.cli.diagnostics import Diagnostics
+from inspector.dialects import for_url
 from inspector.dialects.prompts import EFFORTS, Prompt, Turn
 from inspector.importers import open_path
 from inspector.net import building
@@ -66,6 +67,10 @@ def command(
     """
     settings = Settings(**{name: options.pop(name) for name in Settings.__struct_fields__})
     headless = headless or as_json or not common.has_terminal()
+    if dialect not in (None, "sse") and not (options["provider"] or for_url(options["url"])):
+        options["provider"] = dialect
+    if options["provider"] == "vertex" and options["model"].startswith("claude"):
+        options["provider"] = "vertex-claude"
     request, provider = _request(**options), options["provider"] or ""
     if request is None and headless:
         raise click.UsageError("give a PROMPT, --body or --curl")

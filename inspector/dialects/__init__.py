@@ -14,7 +14,16 @@ from inspector.dialects import (
 from inspector.dialects.dialect import Dialect
 from inspector.wire import jsontext
 
-__all__ = ["DIALECTS", "GENERIC", "Dialect", "for_data", "for_response", "for_url", "model_of"]
+__all__ = [
+    "DIALECTS",
+    "GENERIC",
+    "Dialect",
+    "for_data",
+    "for_error",
+    "for_response",
+    "for_url",
+    "model_of",
+]
 
 # Detection asks them in this order.
 DIALECTS = {
@@ -22,8 +31,8 @@ DIALECTS = {
     for dialect in (
         anthropic.DIALECT,
         openai_responses.DIALECT,
-        openai_chat.DIALECT,
         gemini.DIALECT,
+        openai_chat.DIALECT,
         bedrock_converse.DIALECT,
         bedrock_invoke.DIALECT,
         sse.DIALECT,
@@ -37,6 +46,12 @@ def for_data(name: str, data: bytes) -> Dialect | None:
     first_line = data[max(0, data.find(b"{")) :].partition(b"\n")[0]
     payload = jsontext.decode_object(data) or jsontext.decode_object(first_line)
     return next((each for each in DIALECTS.values() if each.recognises(name, payload)), None)
+
+
+def for_error(name: str, data: bytes) -> Dialect | None:
+    """The likeliest dialect of a stream that begins with an error, and has no URL to go by."""
+    payload = jsontext.decode_object(data)
+    return next((each for each in DIALECTS.values() if each.recognises_error(name, payload)), None)
 
 
 def for_url(url: str) -> Dialect | None:

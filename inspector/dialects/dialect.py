@@ -24,6 +24,8 @@ class Dialect(Struct, frozen=True, eq=False, kw_only=True):
     fold: type[Fold]
     # Whether an event, by its name and payload, can only be of this dialect.
     recognises: Callable[[str, Object], bool]
+    # Whether an error looks like its own. Others borrow that shape, so this only breaks a tie.
+    recognises_error: Callable[[str, Object], bool] = lambda name, payload: False
     # How its endpoints' paths end. They decide while no event does.
     paths: tuple[str, ...] = ()
     # What a cut stream never reached, and how this vendor lets a client carry on.

@@ -77,6 +77,7 @@ class Fold(ABC):
 
     def unknown(self, kind: str, what: str = "event") -> str:
         kind = intern(shorten(kind))
+        self.assembly.unknown_kinds.add(kind)
         message = f"the {what} type {quote(kind)} is unknown, and was kept"
         self.assembly.report(order.UNKNOWN_EVENT, message, spot=Spot(kind), subject=kind)
         return kind or "unknown"

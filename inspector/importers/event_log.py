@@ -7,14 +7,14 @@ from base64 import b64encode
 
 from msgspec import Struct
 
-from inspector import dialects
+from inspector import dialects, limits
 from inspector.dialects import Dialect
 from inspector.recording.exchange import Exchange
 from inspector.recording.records import End, FileLines
 from inspector.recording.source import MemorySource
 from inspector.wire import jsontext
 from inspector.wire.aws import FAILURE_PREFIX, encode_frame
-from inspector.wire.jsontext import Object, text_at
+from inspector.wire.jsontext import Object, objects_at, text_at
 from inspector.wire.sse import encode_event
 
 _OPENING_TYPES = ("message_start", "response.created", "messageStart")
@@ -33,11 +33,7 @@ class _Logged(Struct):
 
 
 def read(data: bytes) -> MemorySource | None:
-    if not data.lstrip().startswith(b"{"):
-        return None
-    lines = [
-        (number, line) for number, raw in enumerate(data.splitlines(), 1) if (line := raw.strip())
-    ]
+    lines = _lines(data)
     first = filter(None, (_logged(*line) for line in lines[:_DECIDING_LINES]))
     dialect = next(filter(None, (dialects.for_data(e.name, e.data) for e in first)), None)
     # A lone object may as well be an unstreamed response.
@@ -53,6 +49,18 @@ def read(data: bytes) -> MemorySource | None:
         message.append(event)
         lanes[event.lane] = id or event.id, message
     return MemorySource([_exchange(message, dialect) for message in messages])
+
+
+def _lines(data: bytes) -> list[tuple[int, bytes]]:
+    """The events, each with its line. Those of a JSON list, which people also save, count as 1."""
+    if data.lstrip().startswith(b"["):
+        return [(1, jsontext.encode(each)) for each in objects_at(jsontext.decode_or_none(data))]
+    if not data.lstrip().startswith(b"{"):
+        return []
+    limits.check_lines(data)
+    return [
+        (number, line) for number, raw in enumerate(data.splitlines(), 1) if (line := raw.strip())
+    ]
 
 
 def _logged(number: int, line: bytes) -> _Logged | None:

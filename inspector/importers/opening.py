@@ -1,6 +1,7 @@
 """Telling formats apart. Recordings and clean bodies are read lazily; the rest, whole."""
 
 import json
+import re
 import stat
 import tempfile
 from collections.abc import Iterable
@@ -23,6 +24,10 @@ IMPORTERS = ("refusals", "curl_trace", "har", "cassette", "event_log", "terminal
 
 _GZIP = b"\x1f\x8b"
 _HEAD_BYTES = 64 * 1024
+_FENCED_DOCUMENT = re.compile(
+    rb"^```\w*\s*?\n((?:[{\[]|---|\w*interactions:|version:)(?:(?!\n```).)*+)",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 class Importer(Protocol):
@@ -54,7 +59,7 @@ def _open(
     file: BinaryIO, *, growing: bool = False, cut_short: Note | None = None, unpacked: int = 0
 ) -> Source:
     head = file.read(_HEAD_BYTES)
-    if is_recording(head) and json.detect_encoding(head) == "utf-8":
+    if is_recording(head):
         return RecordingSource(file)
     if bare.is_clean(file):
         return bare.BodySource(file, growing=growing, last_note=cut_short)
@@ -77,8 +82,11 @@ def _import(data: bytes) -> Source:
     encoding = json.detect_encoding(data)
     if encoding != "utf-8":
         data = data.decode(encoding, "replace").encode()
-        if is_recording(data):
-            return open_bytes([data])
+    # SSE in a fence is left to its importer, which keeps track of the lines.
+    if fenced := _FENCED_DOCUMENT.search(data, 0, limits.EVENT_BYTES):
+        data = data if b"\ndata:" in data else fenced[1]
+    if is_recording(lines := data if b"\n" in data else data.replace(b"\r", b"\n")):
+        return open_bytes([lines.strip()])
     for name in IMPORTERS:
         importer = cast(Importer, import_module(f"{__package__}.{name}"))
         try:
@@ -101,9 +109,13 @@ def _import(data: bytes) -> Source:
 def _spool(pieces: Iterable[bytes]) -> tuple[BinaryIO, Note | None]:
     """A temporary file of the pieces, and why it stops short if it does."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the source that reads it closes it
-    note = None
+    note, unbroken, is_document = None, 0, False
     try:
         for piece in pieces:
+            is_document |= not file.tell() and piece.startswith((b"{", b"[", _GZIP))
+            unbroken = 0 if is_document or b"\n" in piece else unbroken + len(piece)
+            if unbroken > limits.EVENT_BYTES:
+                raise limits.too_large("a line", limits.EVENT_BYTES)
             if file.tell() + len(piece) > limits.BODY_BYTES:
                 raise limits.too_large("the input", limits.BODY_BYTES)
             file.write(piece)

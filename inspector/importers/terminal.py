@@ -4,6 +4,7 @@ import re
 
 from msgspec import structs
 
+from inspector import limits
 from inspector.importers import heads, paste, timestamps
 from inspector.importers.bare import is_binary_body
 from inspector.importers.lines import Line, joined, set_body, split_lines
@@ -19,6 +20,7 @@ _CHATTER = re.compile(
 _ASIDE = re.compile(rb"\* |\*$| +% Total +% Received| +Dload +Upload|Note: |Warning: ")
 _FAILURE = re.compile(rb"curl: \((\d+)\) ([^\r\n]*)")
 _COLOUR = re.compile(rb"\x1b\[[\d;]*m")
+_SIGNS = (b"data", b"event", b"HTTP/", b"curl: (")
 _TIMED_OUT, _WRITE_FAILED = b"28", b"23"
 
 
@@ -84,6 +86,9 @@ class _Transcript:
 
 
 def read(data: bytes) -> MemorySource | None:
+    if not any(sign in data for sign in _SIGNS):
+        return None
+    limits.check_lines(data)
     lines, done = split_lines(data), []
     if b"\x1b[" in data and b"\0" not in data:
         for line in lines:

@@ -88,7 +88,8 @@ def _fill(name: str, model: str, environment: Environment) -> str:
         # Vertex's express mode takes a key in place of a project.
         if environment.get("GOOGLE_API_KEY") and not environment.get("GOOGLE_CLOUD_PROJECT"):
             return ""
-        return f"/projects/{setting('project', environment)}/locations/{setting('location', environment)}"
+        project, location = (setting(each, environment) for each in ("project", "location"))
+        return f"/projects/{project}/locations/{location}"
     if not name.endswith("_host"):
         return setting(name, environment)
     place = setting(name.removesuffix("_host"), environment)

@@ -82,6 +82,9 @@ class Proxy:
             with translated_errors(request, answered=True):
                 async for data in upstream.aiter_raw():
                     tap.add("read", data)
+                    # A client may leave the moment that it has the stated length.
+                    if upstream.num_bytes_downloaded == outgoing.content_length:
+                        tap.end(End("closed"))
                     await outgoing.write(data)
             tap.end(End("closed"))
         except UpstreamError as error:

@@ -12,7 +12,7 @@ from inspector.assembly import Block
 from inspector.stream.buffering import bursts_of
 from inspector.stream.stream import Stream
 from inspector.stream.timing import timing_of
-from inspector.text import duration, number, plural, quote
+from inspector.text import duration, number, plural, quote, shorten
 from inspector.wire import jsontext
 from inspector.wire.jsontext import Json
 
@@ -233,7 +233,7 @@ def _of_headers(a: Stream, b: Stream) -> Iterator[Difference]:
     for verb, ours, theirs in (("dropped", old, new), ("added", new, old)):
         if only := {name: ours[name] for name in names if name not in theirs}:
             sides = (only, None) if ours is old else (None, only)
-            yield Difference("headers", False, f"{verb} {', '.join(only)}", *sides)
+            yield Difference("headers", False, f"{verb} {shorten(', '.join(only), 160)}", *sides)
     for name in names:
         if name in old and name in new and old[name] != new[name]:
             yield _changed("headers", name, old[name], new[name])

@@ -145,6 +145,8 @@ class Events:
         allowed = _DECIDING_EVENTS - len(self)
         found = map(dialects.for_data, frames.names[:allowed], frames.data[:allowed])
         dialect = next(filter(None, found), None)
+        if frames.data and not len(self) and self.decoder.dialect is dialects.GENERIC:
+            self.expect(dialects.for_error(frames.names[0], frames.data[0]))
         if dialect and dialect is not self.decoder.dialect:
             self.decoder = Decoder(dialect)
             for earlier in self._undecided:

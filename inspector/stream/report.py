@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from inspector.assembly import Usage
+from inspector.recording.records import Origin
 from inspector.rules import Finding, Severity, Verdict, transport, verdict_of
 from inspector.stream.stream import Stream
 from inspector.stream.timing import Timing, timing_of
@@ -34,6 +35,7 @@ class Report(Struct, frozen=True):
     findings: list[ReportedFinding]
     usage: Usage
     timing: Timing
+    origin: Origin
     model: str | None
     stop_reason: str | None
     complete_blocks: list[int]
@@ -86,6 +88,7 @@ def report_on(stream: Stream, file: str, findings: list[Finding]) -> Report:
         ],
         usage=stream.usage,
         timing=timing_of(stream),
+        origin=stream.origin,
         model=stream.model,
         stop_reason=stops[-1].reason if stops else None,
         complete_blocks=[block.number for block in stream.assembly.blocks if block.complete],

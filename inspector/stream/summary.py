@@ -9,14 +9,6 @@ from inspector.wire import jsontext
 _LONGEST = 300
 
 
-def is_delta(stream: Stream, event: int) -> bool:
-    """Whether an event only added to the text of a block that was already open."""
-    block = stream.block_of(event)
-    if block is None or event in (block.opened, block.closed):
-        return False
-    return block.text.count_at(event) > block.text.count_at(event - 1)
-
-
 def summarize(stream: Stream, event: int) -> str:
     """Stream text, as it came: whoever shows it makes it visible."""
     assembly, block = stream.assembly, stream.block_of(event)
@@ -42,16 +34,10 @@ def summarize(stream: Stream, event: int) -> str:
             parts += [f"{name} {number(count)}" for name, count in counts if count is not None]
     if parts or block:
         return " · ".join(parts)
-    return "" if stream.dialect.is_json and event not in _flagged(stream) else _raw(stream, event)
-
-
-def _flagged(stream: Stream) -> set[int | None]:
-    """The events that the fold made nothing of, whose data is therefore all there is to show."""
-    findings = (
-        f for f in stream.assembly.findings if f.rule.name in ("unknown-event", "invalid-json")
-    )
-    torn = len(stream.events) if stream.events.torn else None
-    return {torn}.union(*({finding.event, *finding.repeats} for finding in findings))
+    # Of an event that the fold made nothing of, the data is all there is to show.
+    kind = stream.kind_of(event)
+    is_opaque = kind in assembly.unknown_kinds or kind in ("unreadable", "unfinished")
+    return _raw(stream, event) if is_opaque or not stream.dialect.is_json else ""
 
 
 def _change(name: str, value: jsontext.Json) -> str:

@@ -1,5 +1,6 @@
 """What the names of styles look like under the current theme."""
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.app import App
@@ -113,7 +114,7 @@ class Palette:
                 Segment(text, self.style(names + over)) for text, names in row.spans if text
             ]
             strip = Strip(segments)
-            if strip.cell_length > width > 0:
+            if strip.cell_length > width > 0 and cell_len(strip.text.rstrip()) > width:
                 strip = strip.crop(0, width - 1) + Strip([Segment("…", self.style(f"muted{over}"))])
             strip = self._strips[key] = strip.adjust_cell_length(width, self.style(over))
         return strip

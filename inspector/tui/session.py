@@ -44,6 +44,10 @@ class Session:
         session.settings = self.settings
         return session
 
+    def second_source(self) -> Source:
+        """The same records for another thread, which must not share our place in an open file."""
+        return open_path(self.path) if self.path else self.source
+
     def has_changed(self) -> bool:
         """Whether a file that is not a recording has been written to since it was read."""
         return not isinstance(self.source, RecordingSource) and self._size_now() != self._size

@@ -6,6 +6,7 @@ import random
 import resource
 import subprocess
 import sys
+from itertools import repeat
 from pathlib import Path
 
 import httpx
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 
 import inspector
 from inspector import limits
+from inspector.importers import open_bytes
 from tests.support import scripts
 from tests.support.scripts import Message, text, tool
 from tests.support.servers import INSPECTOR, SSE, listening, run, wait_until
@@ -46,8 +48,8 @@ def capped(*arguments):
         (lambda: random.Random(1).randbytes(100_000), 2, "no stream was found"),
         (lambda: bytes(100_000), 2, "no stream was found"),
         (lambda: START + b"data: " + b"x" * (limits.EVENT_BYTES + 10**6), 1, "limit of 64 MiB"),
-        (lambda: gzip.compress(START + b"data: " + b"x" * 200_000_000, 6), 1, "400 times"),
-        (lambda: gzip.compress(bytes(200_000_000), 6), 2, "400 times"),
+        (lambda: gzip.compress(START + b"data: " + b"x" * 200_000_000, 6), 1, "the limit of"),
+        (lambda: gzip.compress(bytes(200_000_000), 6), 2, "the limit of"),
         (lambda: f"interactions: []\n{ALIASES}".encode(), 2, "aliases multiply"),
         (lambda: b"interactions:\n" + b"- " * 100_000, 2, "200 levels"),
         (lambda: START + b"data: " + b"[" * 100_000 + b"\n\n", 1, "200 levels"),
@@ -141,3 +143,8 @@ def test_what_the_fuzzer_found(path):
 def test_the_api_refuses_a_folder():
     with pytest.raises(inspector.InspectorError, match="cannot read"):
         inspector.check(DATA)
+
+
+def test_an_endless_line_on_a_pipe_is_refused():
+    with pytest.raises(inspector.InspectorError, match="a line is larger"):
+        open_bytes(repeat(b"x" * 65536))

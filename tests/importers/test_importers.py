@@ -181,3 +181,16 @@ def test_the_agent_sdks_lines_with_two_agents_interleaved():
 def test_ruby_and_go_cassettes(cassette):
     text = yaml.dump(cassette).replace("!!binary", "!binary")
     assert inspector.assemble(text.encode()) == inspector.assemble(CLEAN.encode())
+
+
+@pytest.mark.parametrize(
+    "path", [DATA / "format-1.jsonl", CAPTURES / "mitmproxy.har", CAPTURES / "vcrpy-httpx.yaml"]
+)
+def test_a_file_pasted_into_a_bug_report(path):
+    report = b"It breaks:\n\n```json\n%s\n```\nAny idea?" % path.read_bytes().strip()
+    assert inspector.assemble(report) == inspector.assemble(path)
+
+
+def test_events_saved_as_one_json_list():
+    listed = json.dumps([payload for _, payload in scripts.anthropic(scripts.WEATHER)], indent=2)
+    assert inspector.assemble(listed.encode()) == inspector.assemble(CLEAN.encode())

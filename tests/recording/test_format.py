@@ -44,7 +44,12 @@ def test_unknown_kinds_and_fields_and_an_editors_changes_are_passed_over():
     header, *rest = FORMAT_1.splitlines()
     extra = [b'[0.1,1,"weather",{"sky":"blue"}]', b""]
     edited = b"\r\n".join([header, *extra, *rest]).replace(b'"status"', b'"new":1,"status"')
-    for data in (edited, b"\xef\xbb\xbf" + edited, edited.decode().encode("utf-16")):
+    for data in (
+        edited,
+        edited.replace(b"\n", b""),
+        b"\xef\xbb\xbf" + edited,
+        edited.decode().encode("utf-16"),
+    ):
         assert inspector.check(data) == inspector.check(FORMAT_1)
 
 

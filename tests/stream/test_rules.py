@@ -5,6 +5,7 @@ import json
 import pytest
 
 import inspector
+from inspector.dialects import DIALECTS
 from inspector.recording.exchange import Exchange
 from inspector.recording.records import End, Request, Response
 from inspector.stream.excerpt import excerpt_of
@@ -176,3 +177,13 @@ def test_the_api_gives_the_same_report_from_a_path_and_from_bytes(tmp_path):
     assert inspector.check(body, ignore=["truncated"]).ok
     with pytest.raises(inspector.InspectorError, match="no stream"):
         inspector.check(b"Dear diary")
+
+
+@pytest.mark.parametrize("dialect", ["anthropic", "openai-chat", "gemini", "bedrock-converse"])
+def test_a_stream_that_is_only_an_error(dialect):
+    stream = fold(dialect, [DIALECTS[dialect].error_event])
+    assert (stream.dialect.name, stream.verdict, rules(stream)) == (
+        dialect,
+        "failed",
+        ["error-event"],
+    )

@@ -51,7 +51,7 @@ def test_encodings_are_undone_bytewise(name, pack):
 @pytest.mark.parametrize(("name", "pack"), PACKERS)
 def test_a_bomb_is_refused(name, pack):
     with pytest.raises(LimitError, match="400 times"):
-        inflate(pack(bytes(60_000_000)), name)
+        inflate(pack(bytes(100_000_000)), name)
 
 
 @pytest.mark.parametrize("name", ["gzip", "br", "zstd", "rot13"])

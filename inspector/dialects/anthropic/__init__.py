@@ -3,21 +3,17 @@
 from inspector.dialects.anthropic import requests
 from inspector.dialects.anthropic.fold import EVENTS, AnthropicFold, read_usage
 from inspector.dialects.dialect import Dialect
-from inspector.wire.jsontext import Object, text_at
-
-
-def _recognises(name: str, payload: Object) -> bool:
-    kind = text_at(payload, "type")
-    if kind == "error":
-        return "sequence_number" not in payload and isinstance(payload.get("error"), dict)
-    return kind in EVENTS and kind != "ping"
-
+from inspector.wire.jsontext import text_at
 
 DIALECT = Dialect(
     name="anthropic",
     title="Anthropic Messages",
     fold=AnthropicFold,
-    recognises=_recognises,
+    recognises=lambda _, payload: (
+        text_at(payload, "type").startswith(("message_", "content_block_"))
+        and payload["type"] in EVENTS
+    ),
+    recognises_error=lambda _, payload: payload.get("type") == "error" and "error" in payload,
     paths=("/v1/messages", ":streamRawPredict", ":rawPredict"),
     closing="message_stop",
     resume="To resume, send a new request that quotes the partial text and asks for the rest "

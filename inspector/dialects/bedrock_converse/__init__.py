@@ -12,6 +12,7 @@ DIALECT = Dialect(
     recognises=lambda name, payload: (
         name in EVENTS and (name != "metadata" or "metrics" in payload)
     ),
+    recognises_error=lambda name, _: name.startswith(FAILURE_PREFIX),
     paths=("/converse-stream", "/converse"),
     closing="messageStop",
     resume="Bedrock cannot resume a stream: send the request again, with the partial text in the "

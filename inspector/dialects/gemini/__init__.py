@@ -3,6 +3,7 @@
 from inspector.dialects.dialect import Dialect
 from inspector.dialects.gemini import requests
 from inspector.dialects.gemini.fold import GeminiFold, read_usage
+from inspector.wire.jsontext import text_at
 
 _OWN_FIELDS = ("candidates", "promptFeedback", "usageMetadata")
 
@@ -11,6 +12,7 @@ DIALECT = Dialect(
     title="Gemini generateContent",
     fold=GeminiFold,
     recognises=lambda _, payload: not payload.keys().isdisjoint(_OWN_FIELDS),
+    recognises_error=lambda _, payload: bool(text_at(payload, "error", "status")),
     paths=(":streamGenerateContent", ":generateContent"),
     closing="a finishReason",
     resume="If a candidate carried a continuationToken, send it in a new request to go on; "

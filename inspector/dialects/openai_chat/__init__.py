@@ -3,6 +3,7 @@
 from inspector.dialects.dialect import Dialect
 from inspector.dialects.openai_chat import requests
 from inspector.dialects.openai_chat.fold import ChatFold, read_usage
+from inspector.wire.jsontext import text_at
 
 DIALECT = Dialect(
     name="openai-chat",
@@ -11,6 +12,7 @@ DIALECT = Dialect(
     recognises=lambda _, payload: (
         "choices" in payload or payload.get("object") == "chat.completion.chunk"
     ),
+    recognises_error=lambda _, payload: bool(text_at(payload, "error", "message")),
     paths=("/completions",),
     closing="a finish_reason",
     resume="Chat Completions cannot resume: send the request again, or append the partial text "

@@ -68,7 +68,7 @@ class ResponsesFold(Fold):
         if kind in OPENING or kind in TERMINAL:
             self._lifecycle(kind, self.need(payload, "response", dict))
         elif not self._items.take(kind, payload):
-            self.unknown(type)
+            return self.unknown(type)
         return kind
 
     def done(self) -> None:

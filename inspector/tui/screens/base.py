@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from inspect import iscoroutine
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from textual.app import SystemCommand
@@ -30,9 +31,13 @@ class BaseScreen(Screen[None]):
     def show(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
         """Open a dialog, and pass its answer on unless it is cancelled. `then` may be async."""
 
+        async def act(answer: T) -> None:
+            if iscoroutine(result := then(answer)):
+                await result
+
         def answered(answer: T | None) -> None:
             if answer is not None:
-                self.call_later(then, answer)
+                self.run_worker(act(answer), group="answers")
 
         self.app.push_screen(dialog, answered)
 

@@ -9,7 +9,6 @@ from textual.widgets import Checkbox, Input, RadioButton, RadioSet
 
 from inspector.errors import InspectorError
 from inspector.exporters import SUFFIXES, export
-from inspector.recording.source import MemorySource
 from inspector.recording.writer import save
 from inspector.text import visible
 from inspector.tui.screens.dialogs import Dialog, plain
@@ -27,7 +26,7 @@ class ExportScreen(Dialog[None]):
 
     def __init__(self, session: Session, exchange: int) -> None:
         super().__init__(f"Export exchange {exchange}", "small")
-        self._source, self._exchange = session.source, exchange
+        self._session, self._exchange = session, exchange
         self._stem = f"{session.path.stem if session.path else 'stream'}-{exchange}"
 
     def content(self) -> Iterable[Widget]:
@@ -43,14 +42,21 @@ class ExportScreen(Dialog[None]):
         name = self.query_one(Input)
         name.value = (name.value.rpartition(".")[0] or name.value) + SUFFIXES[self._format()]
 
-    async def on_input_submitted(self, event: Input.Submitted) -> None:
-        source, path = self._source, Path(event.value).expanduser()
-        # A copy, so that the thread shares no open file with the panes.
-        copy = MemorySource([source.exchange(self._exchange)], source.origin, source.started)
-        pieces = export(copy, [1], self._format(), anonymize=self.query_one(Checkbox).value)
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        path, anonymize = Path(event.value).expanduser(), self.query_one(Checkbox).value
+        self.run_worker(self._save(path, self._format(), anonymize), exclusive=True)
+
+    async def _save(self, path: Path, format: str, anonymize: bool) -> None:
+        def write() -> None:
+            source = self._session.second_source()
+            save(export(source, [self._exchange], format, anonymize=anonymize), path)
+
+        frame = self.children[0]
+        frame.loading = True
         try:
-            await asyncio.to_thread(save, pieces, path)
+            await asyncio.to_thread(write)
         except InspectorError as error:
+            frame.loading = False
             self.notify(visible(str(error)), severity="error", markup=False)
         else:
             self.app.notify(visible(f"Saved {path}"), markup=False)

@@ -1,5 +1,6 @@
 """An exchange of a file or of a live request: the panes, and what can be done with it."""
 
+import asyncio
 from pathlib import Path
 
 from textual.binding import Binding
@@ -7,6 +8,7 @@ from textual.binding import Binding
 from inspector.errors import InspectorError
 from inspector.recording.reader import RecordingSource
 from inspector.recording.records import Request
+from inspector.stream.stream import Stream
 from inspector.tui.screens.reading import ReadingScreen
 
 
@@ -97,9 +99,13 @@ class InspectScreen(ReadingScreen):
         from inspector.stream.loading import load_streams
         from inspector.tui.screens.diff import DiffScreen
 
-        def compare(name: str) -> None:
+        def second_stream(name: str) -> Stream:
+            return next(load_streams(open_path(Path(name).expanduser())))
+
+        async def compare(name: str) -> None:
+            self.inspector.tell(f"Reading {name}…")
             try:
-                other = next(load_streams(open_path(Path(name).expanduser())))
+                other = await asyncio.to_thread(second_stream, name)
             except InspectorError as error:
                 self.inspector.tell(f"{name}: {error}", is_error=True)
             else:

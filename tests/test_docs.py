@@ -1,0 +1,69 @@
+"""The manual says what the product does."""
+
+import re
+import shlex
+
+import pytest
+
+from inspector.config import load_config
+from inspector.lessons.lesson import find_lesson
+from inspector.rules import RULES
+from inspector.tui.screens.inspect import InspectScreen
+from tests.support.servers import run
+from tests.support.streams import ROOT
+from tests.tools import rules_page
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "session",
+    [each.splitlines() for block in blocks("console") for each in block.split("$ inspector ")[1:]],
+    ids=lambda session: session[0],
+)
+def test_each_command_prints_what_is_shown(session):
+    command, *shown = session
+    done = run(*shlex.split(command), cwd=ROOT)
+    assert shown and [line for line in shown if line not in done.out] == []
+
+
+def test_each_option_that_is_named_exists():
+    uses = set(re.findall(r"inspector ([a-z]+) ([^`\n|]*)", MANUAL))
+    helps = {command: run(command, "--help").out for command, rest in uses if " --" in f" {rest}"}
+    named = [
+        (c, o) for c, rest in uses for o in re.findall(r"--[a-z-]+", rest.partition(" -- ")[0])
+    ]
+    assert len(named) > 10
+    assert [(command, option) for command, option in named if option not in helps[command]] == []
+
+
+def test_the_examples_of_code_settings_and_a_lesson_work(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (code,), (settings,), (lesson,) = map(blocks, ("python", "toml", "markdown"))
+    exec(code, {})
+    (tmp_path / "config.toml").write_text(settings)
+    assert load_config().endpoints["lab"].key_env == "LAB_API_KEY"
+    (tmp_path / "lesson.md").write_text(lesson)
+    assert [len(step.options) for step in find_lesson(str(tmp_path / "lesson.md")).steps] == [2, 2]
+
+
+def test_each_rule_has_its_whole_text_and_its_page_is_current():
+    assert all(rule.what and rule.why and rule.example and rule.fix for rule in RULES.values())
+    assert rules_page.PATH.read_text("utf-8") == rules_page.page()
+
+
+def test_each_key_is_listed():
+    bindings = (b for kind in InspectScreen.__mro__ for b in vars(kind).get("BINDINGS", ()))
+    ids = {getattr(binding, "id", None) for binding in bindings} - {None}
+    assert [id for id in ids if f"`{id}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
