@@ -1,3 +1,4 @@
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -45,22 +46,40 @@ def command(
         raise InspectorError(
             "the panes need a terminal; for text, use `inspector check`, `events` or `assemble`"
         )
+    if file == "-" and source is None:
+        _watch_pipe(record, no_record, dialect)
+        return
     from inspector.tui import launch
 
-    if file is None:
-        launch.home()
-    elif source:
+    if file and source:
         launch.file(source, None if file == "-" else Path(file), exchange, dialect)
     else:
-        from inspector.cli.live import recording_target
+        launch.home()
 
-        with recording_target("pipe", record, no_record) as path:
-            launch.pipe(path, dialect)
+
+def _watch_pipe(record: Path | None, no_record: bool, dialect: str | None) -> None:
+    from inspector.cli.live import recording_target
+    from inspector.net.capture import Capture
+    from inspector.net.jobs import PipeJob, Target
+
+    with recording_target("pipe", record, no_record) as path:
+        # Started before the UI is even imported, since what waits in the pipe loses its time.
+        piped = os.dup(sys.stdin.fileno())
+        capture = Capture(PipeJob(Target(str(path)), piped))
+        os.close(piped)
+        try:
+            with common.about("-"), _progress_note("standard input"):
+                capture.wait_until_ready()
+            from inspector.tui import launch
+
+            launch.pipe(path, capture, dialect)
+        finally:
+            capture.stop()
 
 
 @contextmanager
 def _progress_note(file: str) -> Iterator[None]:
-    """A large HAR or cassette is parsed whole before there is anything to draw."""
+    """There is nothing to draw until a large HAR is parsed, or a pipe has its first bytes."""
     note = threading.Timer(0.5, click.echo, [f"inspector: reading {visible(file)}…"], {"err": True})
     note.start()
     try:

@@ -14,10 +14,6 @@ def _as_it_is(payload: Json) -> Json:
     return payload
 
 
-def _never(response: Object) -> bool:
-    return False
-
-
 class Dialect(Struct, frozen=True, eq=False, kw_only=True):
     name: str
     title: str
@@ -42,7 +38,7 @@ class Dialect(Struct, frozen=True, eq=False, kw_only=True):
     is_json: bool = True
     requests: Requests | None = None
     # For unstreamed responses: whether one is of this dialect, and its usage.
-    recognises_whole: Callable[[Object], bool] = _never
+    recognises_whole: Callable[[Object], bool] = lambda response: False
     usage_of: Callable[[Object], Usage] | None = None
     # The event inside a payload, where payloads are envelopes.
     unwrap: Callable[[Json], Json] = _as_it_is

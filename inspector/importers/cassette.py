@@ -43,15 +43,22 @@ def read(data: bytes) -> MemorySource | None:
     if not _IS_CASSETTE.search(data, 0, 4096):
         return None
     try:
-        _check_size(data)
-        cassette = yaml.load(data, _Loader)
+        cassette = _load(data)
     except (yaml.YAMLError, ValueError, TypeError) as error:
         problem = " ".join(str(error).split())[:300]
-        raise InspectorError(f"the cassette is not valid YAML ({problem})") from None
+        raise InspectorError(f"the cassette cannot be parsed ({problem})") from None
     listed = objects_at(cassette, "interactions") or objects_at(cassette, "http_interactions")
     pairs = [(each.get("request"), each.get("response")) for each in listed]
     pairs += zip(objects_at(cassette, "requests"), objects_at(cassette, "responses"), strict=False)
     return MemorySource(model_calls([_exchange(*pair) for pair in pairs], "cassette"))
+
+
+def _load(data: bytes) -> Json:
+    # YAML would read JSON too, but for its escapes of surrogate pairs.
+    if data.lstrip().startswith(b"{"):
+        return jsontext.decode(data)
+    _check_size(data)
+    return yaml.load(data, _Loader)
 
 
 def _check_size(data: bytes) -> None:

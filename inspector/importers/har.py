@@ -84,7 +84,7 @@ def _exchange(entry: Object, zero: float | None) -> Exchange:
         headers = _headers(response) or [("content-type", text_at(response, "content", "mimeType"))]
         exchange.response = Response(int(status), text_at(response, "httpVersion"), headers)
     body = _content(dig(response, "content"))
-    with suppress(msgspec.ValidationError):
+    with suppress(msgspec.ValidationError, UnicodeError):
         return _restore(exchange, msgspec.convert(entry.get("_inspector"), Exact), body or b"")
     exchange.end = _end(text_at(response, "_error") or text_at(response, "_failureText"), status)
     start = _start_of(entry)

@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
@@ -20,7 +20,7 @@ from inspector.wire.aws import looks_like_aws
 from inspector.wire.sse import looks_like_sse
 
 _HEAD = re.compile(rb"(HTTP/[\d.]+ \d{3}.*?)\r?\n\r?\n", re.DOTALL)
-_ENOUGH_TO_TELL = len(b"event:")
+_AT_ONCE = 0.05
 
 _Stamped = tuple[float, bytes]
 
@@ -28,39 +28,45 @@ _Stamped = tuple[float, bytes]
 async def record_pipe(
     descriptor: int, path: Path, warn: Callable[[str], None], ready: Callable[[], None]
 ) -> None:
-    reads = _reads(descriptor)
-    response, first, is_body = None, list[_Stamped](), False
-    async for stamp, data in reads:
-        first.append((stamp, data))
-        start = b"".join(data for _, data in first)
-        # `curl -i` prints the head, after any interim ones.
-        while head := _HEAD.match(start):
-            response, start = heads.parse_response(head[1].splitlines()), start[head.end() :]
-            first = [(stamp, start)]
-        if (len(start) >= _ENOUGH_TO_TELL and not start.startswith(b"HTTP/")) or len(
-            start
-        ) > SLICE_BYTES:
-            is_body = looks_like_aws(start) or looks_like_sse(start.lstrip()) or start[:2] == b"[{"
-            break
-    if response or is_body:
-        recorder = Recorder(Writer.create(path), warn)
-        await _record(recorder, response, first, reads, ready)
-    else:
-        pieces = [data for _, data in first]
-        size = 0
-        async for _, data in reads:
-            pieces.append(data)
-            if (size := size + len(data)) > limits.IMPORT_BYTES:
-                raise InspectorError(str(limits.too_large("the input", limits.IMPORT_BYTES)))
-        save_recording(open_bytes(pieces), path)
-        ready()
+    reads = _Reads(descriptor)
+    first = [await reads.next()]
+    # What is all there at once was saved or pasted, and its times say nothing.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_AT_ONCE):
+            while first[-1][1]:
+                first.append(await reads.next())
+    size = sum(len(data) for _, data in first)
+    while first[-1][1]:
+        if size < SLICE_BYTES or _is_body(first[0][1]):
+            response, body = _split_head(b"".join(data for _, data in first))
+            if response or _is_body(body):
+                stamped = [(first[-1][0], body)] if response else first
+                await _record(Recorder(Writer.create(path), warn), response, stamped, reads, ready)
+                return
+        first.append(await reads.next())
+        if (size := size + len(first[-1][1])) > limits.IMPORT_BYTES:
+            raise InspectorError(str(limits.too_large("the input", limits.IMPORT_BYTES)))
+    save_recording(open_bytes(data for _, data in first), path)
+    ready()
+
+
+def _split_head(start: bytes) -> tuple[Response | None, bytes]:
+    """`curl -i` prints the head, after any interim ones."""
+    response = None
+    while head := _HEAD.match(start):
+        response, start = heads.parse_response(head[1].splitlines()), start[head.end() :]
+    return (response, start) if start and not start.startswith(b"HTTP/") else (None, b"")
+
+
+def _is_body(start: bytes) -> bool:
+    return looks_like_aws(start) or looks_like_sse(start.lstrip()) or start[:2] == b"[{"
 
 
 async def _record(
     recorder: Recorder,
     response: Response | None,
     first: list[_Stamped],
-    rest: AsyncIterator[_Stamped],
+    rest: "_Reads",
     ready: Callable[[], None],
 ) -> None:
     tap, zero = recorder.begin(None), first[0][0]
@@ -74,28 +80,33 @@ async def _record(
     tap.flush()
     ready()
     try:
-        async for stamp, data in rest:
-            tap.add("read", data, stamp - zero)
+        while (read := await rest.next())[1]:
+            tap.add("read", read[1], read[0] - zero)
         tap.end(End("closed"))
     finally:
         tap.end(End("cancelled", "client"))
 
 
-async def _reads(descriptor: int) -> AsyncIterator[_Stamped]:
+class _Reads:
     """A thread reads, since an event loop cannot watch every kind of standard input."""
-    loop = asyncio.get_running_loop()
-    queue: asyncio.Queue[_Stamped] = asyncio.Queue()
-    room = threading.Semaphore(64)
 
-    def read() -> None:
-        data = b"more"
-        while data and room.acquire():
+    def __init__(self, descriptor: int) -> None:
+        self._queue: asyncio.Queue[_Stamped] = asyncio.Queue()
+        self._room = threading.Semaphore(64)
+        arguments = descriptor, asyncio.get_running_loop()
+        threading.Thread(target=self._read, args=arguments, daemon=True).start()
+
+    async def next(self) -> _Stamped:
+        """The next read, which is empty at the end."""
+        read = await self._queue.get()
+        self._room.release()
+        return read
+
+    def _read(self, descriptor: int, loop: asyncio.AbstractEventLoop) -> None:
+        while self._room.acquire():
             data = b""
             with suppress(OSError):
                 data = os.read(descriptor, SLICE_BYTES)
-            loop.call_soon_threadsafe(queue.put_nowait, (perf_counter(), data))
-
-    threading.Thread(target=read, daemon=True).start()
-    while (stamped := await queue.get())[1]:
-        room.release()
-        yield stamped
+            loop.call_soon_threadsafe(self._queue.put_nowait, (perf_counter(), data))
+            if not data:
+                return

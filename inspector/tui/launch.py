@@ -35,19 +35,8 @@ def file(source: Source, path: Path | None, exchange: int | None, dialect: str |
     _run(lambda: screen_for(Session(source, path, dialect), exchange))
 
 
-def pipe(path: Path, dialect: str | None) -> None:
-    from inspector.net.capture import Capture
-    from inspector.net.jobs import PipeJob, Target
-
-    piped = os.dup(sys.stdin.fileno())
-    capture = Capture(PipeJob(Target(str(path)), piped))
-    os.close(piped)
-    print("inspector: waiting for the first bytes…", file=sys.stderr)
-    try:
-        capture.wait_until_ready()
-        _run_capturing(Session(open_path(path), path, dialect), capture, screen_for)
-    finally:
-        capture.stop()
+def pipe(path: Path, capture: "Capture", dialect: str | None) -> None:
+    _run_capturing(Session(open_path(path), path, dialect), capture, screen_for)
 
 
 def send(

@@ -124,9 +124,9 @@ def connected(port):
     raise TimeoutError(f"nothing listens on port {port}")
 
 
-def first_event(connection, path="/1000/1/v1/messages"):
+def first_event(connection, path="/1000/1/v1/messages", prompt=b""):
     start = time.perf_counter()
-    connection.request("POST", path, b'{"stream":true}')
+    connection.request("POST", path, b'{"stream":true,"system":"%s"}' % prompt)
     response = connection.getresponse()
     first = response.read1()
     elapsed = time.perf_counter() - start
@@ -157,10 +157,14 @@ def proxy_delay(folder):
         mitm += ["--listen-host", "127.0.0.1", "-p", str(theirs), "--set", f"confdir={folder}"]
         with running([*mitm, "-s", HERE / "peers" / "mitm_stream.py"], stderr=subprocess.DEVNULL):
             connections = [connected(port) for port in (direct, ours, theirs)]
-            rounds = [[first_event(each)[0] for each in connections] for _ in range(400)]
-    base, through_us, through_them = map(median, zip(*rounds, strict=True))
-    work = "Delay that the proxy adds to the first event"
-    yield Result(work, through_us - base, "mitmproxy", through_them - base, 0.5)
+            for name, prompt in (("a tiny request", b""), ("a request of 100 KB", b"x" * 100_000)):
+                rounds = [
+                    [first_event(each, prompt=prompt)[0] for each in connections]
+                    for _ in range(500)
+                ]
+                base, through_us, through_them = map(median, zip(*rounds, strict=True))
+                work = f"Delay that the proxy adds to the first event, {name}"
+                yield Result(work, through_us - base, "mitmproxy", through_them - base, 0.5)
 
 
 def proxy_load(folder):

@@ -1,6 +1,5 @@
 """Good streams with one thing done to them. Nothing crashes, and nothing broken passes."""
 
-import copy
 import json
 import random
 
@@ -13,10 +12,10 @@ from inspector.stream.summary import summarize
 from inspector.stream.timing import timing_of
 from inspector.wire import jsontext
 from tests.support import scripts
+from tests.support.mutating import with_wrong_types
 from tests.support.streams import CORPUS, RECORDINGS, decode, fold, needs_corpus, opened, rules
 
 each_dialect = pytest.mark.parametrize("dialect", scripts.EVENTS)
-WRONG_VALUES = [None, True, -1, 2**70, 1.5, "", "\x1b[2J[/x]\ud800", [], [[]], [{}], {}, {"a": {}}]
 
 
 def use_fully(stream):
@@ -89,28 +88,10 @@ def test_a_cut_anywhere_is_reported_once(dialect):
         assert rules(stream) in (["cut"], ["missing-trailer"], ["unterminated-event"]), length
 
 
-def places(value, path=()):
-    members = (
-        value.items()
-        if isinstance(value, dict)
-        else enumerate(value)
-        if isinstance(value, list)
-        else ()
-    )
-    for key, member in members:
-        yield (*path, key)
-        yield from places(member, (*path, key))
-
-
 def survives_wrong_types(dialect, events, most):
-    spots = [(at, path) for at, (_, payload) in enumerate(events) for path in places(payload)]
-    trials = [(*spot, wrong) for spot in spots for wrong in WRONG_VALUES]
-    for at, path, wrong in random.Random(2).sample(trials, min(most, len(trials))):
-        holder = payload = copy.deepcopy(events[at][1])
-        for key in path[:-1]:
-            holder = holder[key]
-        holder[path[-1]] = wrong
-        use_fully(fold(dialect, [*events[:at], (events[at][0], payload), *events[at + 1 :]]))
+    for spoiled in with_wrong_types([payload for _, payload in events], most):
+        pairs = zip((name for name, _ in events), spoiled, strict=True)
+        use_fully(fold(dialect, list(pairs)))
 
 
 def events_of(stream):

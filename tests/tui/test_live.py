@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+import pytest
 from textual import events
 
 import inspector
@@ -166,7 +167,7 @@ async def test_the_diff_view_puts_both_cursors_on_the_difference():
 def test_a_pipe_is_shown_as_it_comes_and_the_keys_work(tmp_path):
     record, cut = tmp_path / "r.jsonl", BODY.index(b"event: content_block_stop")
     reading, writing = os.pipe()
-    os.write(writing, BODY[:cut])
+    os.write(writing, b"HTTP/2 200\r\ncontent-type: text/event-stream\r\n\r\n" + BODY[:cut])
     with Terminal([*INSPECTOR, "-", "--record", record], stdin=reading) as terminal:
         os.close(reading)
         terminal.wait_for("event 7/7")
@@ -181,9 +182,10 @@ def test_a_pipe_is_shown_as_it_comes_and_the_keys_work(tmp_path):
     assert (opened(record).verdict, opened(record).clock) == ("ok", "pipe")
 
 
-def test_any_saved_format_can_be_piped():
+@pytest.mark.parametrize("name", ["curl-v.txt", "pasted-from-web-page.txt", "mitmproxy.har"])
+def test_any_saved_format_can_be_piped(name):
     with (
-        subprocess.Popen(["cat", DATA / "captures" / "curl-v.txt"], stdout=subprocess.PIPE) as cat,
+        subprocess.Popen(["cat", DATA / "captures" / name], stdout=subprocess.PIPE) as cat,
         Terminal([*INSPECTOR, "-", "--no-record"], stdin=cat.stdout) as terminal,
     ):
         assert terminal.wait_for("event 25/25")

@@ -40,7 +40,7 @@ class UsagePane(Pane):
         is_timed = bool(stream.events.body.read_times)
         is_early = cursor < self.view.count or not stream.closed
         # Up to the last event, a moment that was measured may simply not have come yet.
-        pending = "–" if is_timed and stream.began is not None and is_early else "unknown"
+        pending = "–" if stream.moments and stream.began is not None and is_early else "unknown"
 
         def moment(name: str, time: float | None) -> Fact:
             return name, pending if time is None else duration(time)

@@ -73,6 +73,9 @@ class ExchangesScreen(BaseScreen):
     def on_table_chosen(self, message: Table.Chosen) -> None:
         self.inspector.open(self.session, self.listed[message.index].number)
 
+    def on_table_highlighted(self) -> None:
+        self._totals.redraw()
+
     def action_filter(self) -> None:
         def apply(query: str) -> None:
             self._query = query.strip().lower()
@@ -87,6 +90,7 @@ class ExchangesScreen(BaseScreen):
             self.table.select(
                 next((at for at in problems if at > self.table.selected), problems[0])
             )
+            self._totals.redraw()
 
     def _step(self) -> bool:
         try:
@@ -164,7 +168,13 @@ class ExchangesScreen(BaseScreen):
         totals = f" {plural(len(listed), 'exchange')} · in {tokens_in:,} · out {tokens_out:,}"
         totals += f" · cost {cost}"
         left: list[Span] = [(totals, "bold"), (f" · ✗ {bad}" * bool(bad), "error")]
-        return [spread(left, [(f"filter: {self._query} " * bool(self._query), "accent")], width)]
+        # A narrow table has no room for the rule's name.
+        chosen = listed[self.table.selected].problem if self.table.selected < len(listed) else ""
+        right = [
+            (f"{chosen} ", "warning"),
+            (f"filter: {self._query} " * bool(self._query), "accent"),
+        ]
+        return [spread(left, right, width)]
 
 
 def _text_of(entry: Entry) -> str:
