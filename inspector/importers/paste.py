@@ -56,45 +56,42 @@ def _unindent(lines: list[Line]) -> list[Line] | None:
 
 
 def _empty_separators(lines: list[Line]) -> list[Line] | None:
+    """A web page spoils every separator. One among sound ones is the sender's."""
     spaces = [line for line in lines if _BLANK.fullmatch(line.text)]
+    if not spaces or _has_separators(lines):
+        return None
     for line in spaces:
         line.text = b""
-    return lines if spaces else None
+    return lines
 
 
 def _field_spaces(lines: list[Line]) -> list[Line] | None:
-    changed = False
+    before = [line.text for line in lines]
     for line in lines:
-        text = line.text
-        if text.startswith((b"data:" + _NBSP, b"event:" + _NBSP)):
-            text = text.replace(_NBSP, b" ", 1)
-        if text.startswith(b"event:") and text[6:].strip():
-            text = text.rstrip(b" \t\r")
-        changed |= text != line.text
-        line.text = text
-    return lines if changed else None
+        if line.text.startswith((b"data:" + _NBSP, b"event:" + _NBSP)):
+            line.text = line.text.replace(_NBSP, b" ", 1)
+    names = [line for line in lines if line.text.startswith(b"event:") and line.text[6:].strip()]
+    for line in names if all(line.text[-1:].isspace() for line in names) else ():
+        line.text = line.text.rstrip()
+    return lines if before != [line.text for line in lines] else None
 
 
-def _stray_blanks(lines: list[Line]) -> list[Line] | None:
-    """Blank lines between an event's name and its data."""
-    kept: list[Line] = []
-    blanks: list[Line] = []
-    for line in lines:
-        if not line.text:
-            blanks.append(line)
-            continue
-        named = bool(kept) and kept[-1].text.startswith(b"event:")
-        follows_data = len(kept) > 1 and kept[-2].text.startswith(b"data:")
-        if not (named and not follows_data and line.text.startswith(b"data:")):
-            kept += blanks
-        kept.append(line)
-        blanks = []
-    return kept + blanks if len(kept) + len(blanks) < len(lines) else None
+def _double_spacing(lines: list[Line]) -> list[Line] | None:
+    """A blank line after every line, also after each that was blank already."""
+    first = next((at for at, line in enumerate(lines) if line.text), 0)
+    kept, added = lines[first::2], lines[first + 1 :: 2]
+    is_named = any(line.text.startswith(b"event:") for line in kept)
+    return kept if is_named and _has_separators(kept) and not any(ln.text for ln in added) else None
+
+
+def _has_separators(lines: list[Line]) -> bool:
+    data = [at for at, line in enumerate(lines) if line.text.startswith(b"data:")]
+    return bool(data) and not all(line.text for line in lines[data[0] : data[-1]])
 
 
 def _separators(lines: list[Line]) -> list[Line] | None:
     data = [at for at, line in enumerate(lines) if line.text.startswith(b"data:")]
-    if len(data) < 2 or not all(line.text for line in lines[data[0] : data[-1]]):
+    if len(data) < 2 or _has_separators(lines):
         return None
     payloads = [lines[at].text[len(b"data:") :].strip() for at in data]
     # Data that is not JSON line by line may truly be one event of several lines.
@@ -118,6 +115,6 @@ _STEPS: tuple[tuple[_Step, str], ...] = (
     (_unindent, "removed the indentation"),
     (_empty_separators, "emptied separator lines that held spaces"),
     (_field_spaces, "removed stray spaces around field values"),
-    (_stray_blanks, "removed blank lines between event names and their data"),
+    (_double_spacing, "removed the blank line that followed every line"),
     (_separators, "restored the blank lines between events, and event names where there were none"),
 )

@@ -11,6 +11,7 @@ from inspector.importers.lines import Line, joined, set_body, split_lines
 from inspector.recording.exchange import Exchange
 from inspector.recording.records import End
 from inspector.recording.source import MemorySource
+from inspector.wire import jsontext
 
 # curl writes these to standard error, so they may land in the middle of a line of the body.
 _METER = re.compile(rb"\r? {0,2}\d{1,3} +(?:[\d.]+[kMG]? +){7}(?:[-\d:]{7,8} +){3} *[\d.]+[kMG]?")
@@ -46,7 +47,9 @@ class _Transcript:
             self._body.append(line)
             return
         request = self._exchange.request
-        if self._exchange.response or (is_request and request):
+        # With both -i and -v, curl prints the head it has just traced.
+        is_echo = self._prefix == b"< " and not prefix and not self._body
+        if not is_echo and (self._exchange.response or (is_request and request)):
             self.flush()
         elif request and (sent := joined(self._body).strip()):
             self._exchange.request = structs.replace(request, body=sent)
@@ -73,7 +76,7 @@ class _Transcript:
         text = line.text.rstrip()
         if text == self._prefix.rstrip():
             self._close_head(head)
-        # With both -i and -v, each header is there twice. Only the marked one is taken.
+        # In a terminal, the two copies of the head interleave. Only the marked one is taken.
         elif text.startswith(self._prefix):
             head.append(structs.replace(line, text=text[len(self._prefix) :]))
 
@@ -125,7 +128,11 @@ def _sort_lines(lines: list[Line], transcript: _Transcript) -> bool:
         text = line.text
         if b"\r" in text or text[:3].strip().isdigit():
             text = _METER.sub(b"", text)
-        if chatter := _CHATTER.search(text, max(0, len(text) - 400)):
+        chatter = _CHATTER.search(text, max(0, len(text) - 400))
+        # A model may quote curl too. curl's own words leave the line's JSON broken.
+        if chatter and jsontext.decode_object(text.partition(b":")[2]):
+            chatter = None
+        if chatter:
             if failure := _FAILURE.match(chatter[0]):
                 transcript.fail(*failure.groups())
             text = text[: chatter.start()]

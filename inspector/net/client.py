@@ -3,25 +3,36 @@
 import asyncio
 import socket
 import ssl
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import anyio
+import httpcore
 import httpx
 
 from inspector.errors import InspectorError
 from inspector.net.http import Settings
 from inspector.net.recorder import Tap
-from inspector.recording.records import End, Headers, Request, Response
+from inspector.recording.records import End, Request, Response
 
 _CONNECT_SECONDS = 30.0
+_KEEP_ALIVE_SECONDS = 5.0
 _MARKS = {
-    "connect_tcp.complete": "connected",
-    "start_tls.complete": "tls",
-    "send_request_body.complete": "sent",
+    "connection.connect_tcp.complete": "connected",
+    "connection.start_tls.complete": "tls",
+    "proxy.start_tls.complete": "tls",
+    "http11.send_request_body.complete": "sent",
+    "http2.send_request_body.complete": "sent",
 }
+_FAULTS = (
+    *(httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError),
+    # What a request that cannot be written raises.
+    *(httpx.InvalidURL, ssl.SSLError, UnicodeError, TypeError),
+)
 
 
 class UpstreamError(Exception):
@@ -31,19 +42,20 @@ class UpstreamError(Exception):
 
 
 class Client:
-    """On httpx's transport alone, which adds no header, keeps no cookie and follows no redirect."""
+    """On httpx's bare connection pool, which keeps no cookie and follows no redirect."""
 
     def __init__(self, settings: Settings, url: str, *, direct: bool = False) -> None:
         """For requests to the host of `url`. `direct` ignores the environment's proxies."""
-        verify: ssl.SSLContext | bool = not settings.insecure
         try:
-            if settings.cacert and verify:
-                verify = ssl.create_default_context(cafile=settings.cacert)
-            self._transport = httpx.AsyncHTTPTransport(
-                verify=verify,
-                http2=settings.http2,
+            verify = settings.cacert and ssl.create_default_context(cafile=settings.cacert)
+            context = httpx.create_ssl_context(not settings.insecure and (verify or True))
+            self._pool = httpcore.AsyncConnectionPool(
+                ssl_context=context,
                 proxy=None if direct else _proxy_for(url),
-                limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
+                http2=settings.http2,
+                max_connections=None,
+                max_keepalive_connections=20,
+                keepalive_expiry=_KEEP_ALIVE_SECONDS,
             )
         except OSError as error:
             raise InspectorError(f"cannot load the CA certificates: {error}") from None
@@ -56,41 +68,38 @@ class Client:
         """Load anyio's backend now, so that it does not count as the server's time."""
         await anyio.sleep(0)
 
-    async def open(self, request: Request, tap: Tap) -> httpx.Response:
+    async def open(self, request: Request, tap: Tap) -> tuple[Response, httpcore.Response]:
         """Send exactly this request, and record the response's head. Raises UpstreamError."""
 
         async def trace(step: str, _: object) -> None:
-            if mark := _MARKS.get(step.partition(".")[2]):
+            if mark := _MARKS.get(step):
                 tap.add("mark", mark)
 
         with translated_errors(request, answered=False):
-            outgoing = httpx.Request(
+            url, own_headers = _address(request.url)
+            given = [(n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers]
+            if request.body or request.method == "POST":
+                own_headers += ((b"Content-Length", b"%d" % len(request.body or b"")),)
+            names = {name.lower() for name, _ in given}
+            outgoing = httpcore.Request(
                 request.method,
-                request.url,
-                headers=[
-                    (n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers
-                ],
+                url,
+                headers=[pair for pair in own_headers if pair[0].lower() not in names] + given,
                 content=request.body,
                 extensions={"trace": trace, "timeout": self._timeouts},
             )
-            if outgoing.url.userinfo:
-                next(
-                    httpx.BasicAuth(outgoing.url.username, outgoing.url.password).auth_flow(
-                        outgoing
-                    )
-                )
-            response = await self._transport.handle_async_request(outgoing)
-        tap.add(
-            "response", Response(response.status_code, response.http_version, headers_of(response))
-        )
-        return response
+            answer = await self._pool.handle_async_request(outgoing)
+        headers = [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in answer.headers]
+        head = Response(answer.status, answer.extensions["http_version"].decode(), headers)
+        tap.add("response", head)
+        return head, answer
 
     async def send(self, request: Request, tap: Tap) -> None:
         """Record one exchange to its end, however it ends."""
         try:
-            response = await self.open(request, tap)
+            _, answer = await self.open(request, tap)
             with translated_errors(request, answered=True):
-                async for data in response.aiter_raw():
+                async for data in answer.aiter_stream():
                     tap.add("read", data)
             tap.end(End("closed"))
         except UpstreamError as error:
@@ -100,27 +109,40 @@ class Client:
             raise
 
 
-def headers_of(response: httpx.Response) -> Headers:
-    return [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in response.headers.raw]
+@lru_cache(maxsize=64)
+def _address(text: str) -> tuple[httpcore.URL, tuple[tuple[bytes, bytes], ...]]:
+    """A URL as it goes on the wire, and the headers that it implies."""
+    url = httpx.URL(text)
+    headers = [(b"Host", url.netloc)]
+    if url.userinfo:
+        headers.append(
+            (b"Authorization", b"Basic " + b64encode(f"{url.username}:{url.password}".encode()))
+        )
+    return httpcore.URL(
+        scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
+    ), tuple(headers)
 
 
-def _proxy_for(url: str) -> str | None:
+def _proxy_for(url: str) -> httpcore.Proxy | None:
     parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
+    chosen = proxies.get(parts.scheme) or proxies.get("all")
+    if not chosen or proxy_bypass(parts.netloc.rpartition("@")[2]):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    proxy = httpx.Proxy(chosen if "://" in chosen else f"http://{chosen}")
+    if proxy.url.scheme not in ("http", "https"):
+        raise ValueError(proxy.url.scheme)
+    return httpcore.Proxy(_address(str(proxy.url))[0], auth=proxy.raw_auth)
 
 
 @contextmanager
 def translated_errors(request: Request, *, answered: bool) -> Iterator[None]:
     try:
         yield
-    except httpx.TimeoutException as error:
-        waited = "to connect" if isinstance(error, httpx.ConnectTimeout) else "for the next byte"
+    except httpcore.TimeoutException as error:
+        waited = "to connect" if isinstance(error, httpcore.ConnectTimeout) else "for the next byte"
         detail = f"gave up waiting {waited}; --timeout sets how long"
         raise UpstreamError(End("timeout", "inspector", detail)) from None
-    except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError, UnicodeError) as error:
+    except _FAULTS as error:
         if answered:
             raise UpstreamError(End("cut", "server", str(error) or "connection reset")) from None
         raise UpstreamError(End("error", None, _explain(error, request))) from None
@@ -146,9 +168,9 @@ def _explain(error: BaseException, request: Request) -> str:
                 cause = cause.exceptions[0]
             case _:
                 cause = cause.__cause__ or cause.__context__
-    if isinstance(error, httpx.ProxyError):
+    if isinstance(error, httpcore.ProxyError):
         return f"the proxy in HTTPS_PROXY would not connect to {host}: {error}"
-    if isinstance(error, httpx.LocalProtocolError):
+    if isinstance(error, httpcore.LocalProtocolError):
         # Its text quotes the header, which may be the key.
         return "a header holds characters that HTTP does not allow; check the key for line breaks"
     return f"{host} gave no answer: {error or type(error).__name__}"

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from inspector.net.client import Client, UpstreamError, headers_of, translated_errors
+from inspector.net.client import Client, UpstreamError, translated_errors
 from inspector.net.recorder import Recorder, Tap
 from inspector.net.server import break_off, passed_on, refusal, start_response
 from inspector.recording.records import End, Request
@@ -66,24 +66,22 @@ class Proxy:
 
     async def _relay(self, incoming: web.Request, request: Request, tap: Tap) -> web.StreamResponse:
         try:
-            upstream = await self._client.open(request, tap)
+            head, upstream = await self._client.open(request, tap)
         except UpstreamError as error:
             return self._refuse(tap, 504 if error.end.how == "timeout" else 502, error.end)
-        outgoing = web.StreamResponse()
+        outgoing, passed = web.StreamResponse(), 0
         try:
             # A mock or a gateway may not check the signature, so the upstream gets its say first.
             if _is_signed(incoming):
-                if upstream.status_code in (401, 403):
-                    return self._refuse(
-                        tap, upstream.status_code, End("error", "inspector", _SIGV4)
-                    )
+                if head.status in (401, 403):
+                    return self._refuse(tap, head.status, End("error", "inspector", _SIGV4))
                 self._warn_once(_SIGV4)
-            outgoing = await start_response(incoming, upstream.status_code, headers_of(upstream))
+            outgoing = await start_response(incoming, head.status, head.headers)
             with translated_errors(request, answered=True):
-                async for data in upstream.aiter_raw():
+                async for data in upstream.aiter_stream():
                     tap.add("read", data)
                     # A client may leave the moment that it has the stated length.
-                    if upstream.num_bytes_downloaded == outgoing.content_length:
+                    if (passed := passed + len(data)) == outgoing.content_length:
                         tap.end(End("closed"))
                     await outgoing.write(data)
             tap.end(End("closed"))

@@ -1,6 +1,7 @@
 """The capture process: does one job, and stops when its standard input closes."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -110,6 +111,8 @@ async def _run(job: Job) -> None:
 
 def main() -> None:
     job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
+    # Collections at the usual rate would delay both the stamps and the traffic.
+    gc.set_threshold(50_000)
     os.set_blocking(sys.stdout.fileno(), False)
     try:
         uvloop.run(_run(job))

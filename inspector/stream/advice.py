@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 from inspector.recording.records import Response, header
+from inspector.rules import Rule, content, outcome
 from inspector.text import quote
 from inspector.wire.sse import SseFramer
 
 if TYPE_CHECKING:
     from inspector.stream.stream import Stream
 
+STOPPED_SHORT = (outcome.TRUNCATED, outcome.ABNORMAL_STOP, content.TRUNCATED_TOOL_INPUT)
 _MOST_BLOCKS_NAMED = 6
 _BY_STATUS = {
     401: "The key is missing, wrong or meant for another host. Set the vendor's key variable, or "
@@ -47,6 +49,10 @@ def after_break(stream: "Stream", *, retry: bool | None) -> str:
             else "No event had an id, so Last-Event-ID cannot work."
         )
     return " ".join(filter(None, sentences))
+
+
+def after_stop(stream: "Stream", rule: Rule) -> str:
+    return f"{rule.fix} {_complete_blocks(stream)}".strip()
 
 
 def _complete_blocks(stream: "Stream") -> str:

@@ -19,7 +19,7 @@ from inspector.recording.records import (
     header,
 )
 from inspector.rules import RULES, Finding, Findings, Rule, Verdict, framing, verdict_of
-from inspector.stream import ending
+from inspector.stream import advice, ending
 from inspector.stream.events import Events
 from inspector.stream.pace import Pace
 from inspector.wire import jsontext
@@ -167,6 +167,8 @@ class Stream:
         if failure := ending.failure_finding(self):
             found.append(failure)
         for finding in found:
+            if finding.rule in advice.STOPPED_SHORT:
+                finding.advice = advice.after_stop(self, finding.rule)
             if finding.event and finding.offset is None and finding.event <= len(events.offsets):
                 finding.offset = events.offsets[finding.event - 1]
                 finding.line = events.lines[finding.event - 1] or None

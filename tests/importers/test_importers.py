@@ -45,6 +45,7 @@ PASTES = {
     "blank-lines-around": lambda s: f"\n\n{s}\n\n",
     "prompts": lambda s: f"$ curl -N https://h -H 'x-api-key: {KEY}'\n{s}",
     "http2": lambda s: HEAD + s,
+    "traced-and-printed": lambda s: textwrap.indent(HEAD, "< ", lambda _: True) + HEAD + s,
     "interim-heads": lambda s: (
         "HTTP/1.1 200 Connection established\r\n\r\nHTTP/1.1 100 Continue\r\n\r\n" + HEAD + s
     ),
@@ -194,3 +195,25 @@ def test_a_file_pasted_into_a_bug_report(path):
 def test_events_saved_as_one_json_list():
     listed = json.dumps([payload for _, payload in scripts.anthropic(scripts.WEATHER)], indent=2)
     assert inspector.assemble(listed.encode()) == inspector.assemble(CLEAN.encode())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "count", "rule"),
+    [
+        ("\n\n", "\n \n", 1, "events-run-together"),
+        ("\ndata: ", "\n\ndata: ", -1, "missing-event-name"),
+        ("event: message_stop", "event: message_stop ", 1, "event-name-mismatch"),
+    ],
+)
+def test_what_a_server_did_is_not_tidied_away(old, new, count, rule):
+    report = inspector.check(CLEAN.replace(old, new, count).encode())
+    assert [finding.rule for finding in report.findings] == [rule]
+
+
+def test_a_model_that_quotes_curl_is_left_alone():
+    said = "It printed curl: (7) Failed to connect at 0:00:01 9"
+    body = scripts.body("anthropic", scripts.anthropic(scripts.Message([scripts.text(said, 99)])))
+    assert (inspector.assemble(body)["content"][0]["text"], inspector.check(body).findings) == (
+        said,
+        [],
+    )

@@ -22,7 +22,7 @@ from tests.support.tui import running
 CELL, ROW, MARGIN = 12.3, 24, 12
 FONTS = "'Fira Code', 'DejaVu Sans Mono', 'Noto Sans Mono CJK JP'"
 # The fonts have this sign only as a colour emoji, which terminals do not use for it.
-STAND_INS = {"⏸": "‖"}
+STAND_INS = {"⏸": "■"}
 
 
 def diff():

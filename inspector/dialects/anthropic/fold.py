@@ -219,6 +219,8 @@ class AnthropicFold(Fold):
         if reason := self.maybe(holder, "stop_reason", str):
             details = holder.get("stop_details")
             detail = text_at(details, "explanation") or text_at(details, "category")
+            if text_at(details, "resumption", "token"):
+                detail = f"{detail}; " * bool(detail) + "stop_details has a token to resume with"
             self.assembly.stop(reason, STOP_REASONS, detail)
 
     def _count(self, usage: Object) -> None:

@@ -37,7 +37,9 @@ class InspectScreen(ReadingScreen):
         hints += [("next-finding", "finding")] * bool(view.at_event)
         hints += [("reply", "reply")] * (view.stream.number in session.sent and not is_sending)
         hints += [("detail", "detail"), ("explain", "explain"), ("search", "search")]
-        hints += [("exchanges", "exchanges")] * (len(session.source.numbers) > 1)
+        hints += [("conversation", "conversation"), ("exchanges", "exchanges")] * (
+            len(session.source.numbers) > 1
+        )
         return [*hints, ("maximise", "maximise"), ("ctrl+p", "palette")]
 
     def action_cancel(self) -> None:

@@ -1,6 +1,5 @@
 """The four panes under one cursor: moving it, playing, and keeping up with a growing stream."""
 
-
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
@@ -202,12 +201,9 @@ class PanesScreen(BaseScreen):
             self.paint()
             self.keys.redraw()
 
-        async def keep_up() -> None:
-            await pump(self._step, paint, lambda: stream.closed)
-
         self.workers.cancel_group(self, "load")
         if not stream.closed:
-            self.run_worker(keep_up, group="load")
+            self.run_worker(pump(self._step, paint, lambda: stream.closed), group="load")
 
     def _step(self) -> bool:
         try:
