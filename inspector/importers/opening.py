@@ -86,7 +86,7 @@ def _import(data: bytes) -> Source:
     if fenced := _FENCED_DOCUMENT.search(data, 0, limits.EVENT_BYTES):
         data = data if b"\ndata:" in data else fenced[1]
     if is_recording(lines := data if b"\n" in data else data.replace(b"\r", b"\n")):
-        return open_bytes([lines.strip()])
+        return RecordingSource(_spool([lines.strip()])[0])
     for name in IMPORTERS:
         importer = cast(Importer, import_module(f"{__package__}.{name}"))
         try:

@@ -124,6 +124,12 @@ class InspectorApp(App[None]):
         if isinstance(self.screen, BaseScreen):
             self.push_screen(HelpScreen(self.screen))
 
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, and those can hold a key."""
+        from rich.traceback import Traceback
+
+        self.panic(Traceback(show_locals=False))
+
     def _relay(self) -> None:
         for session in self.sessions:
             for message in session.capture.messages() if session.capture else ():

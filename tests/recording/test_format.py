@@ -113,3 +113,9 @@ def test_harmless_names_are_spared():
 def test_the_scripted_recordings_are_what_their_script_makes():
     for name, made in make_recordings.recordings():
         assert (RECORDINGS / f"{name}.jsonl").read_bytes() == make_recordings.encoded(made), name
+
+
+def test_a_recording_with_a_very_long_first_line_opens():
+    header, _, rest = FORMAT_1.partition(b"\n")
+    padded = json.dumps(json.loads(header) | {"remark": "x" * 100_000}).encode()
+    assert inspector.check(padded + b"\n" + rest).events == 36

@@ -234,3 +234,17 @@ async def test_random_keys_and_sizes(path):
         await pilot.press("escape", "escape", "end")
         count = screen.view.count
         assert f"event {count}/{count}" in screen_text(pilot.app).splitlines()[-2]
+
+
+@in_a_loop
+async def test_a_crash_report_shows_no_local_variables(capsys):
+    def crash():
+        key = "".join(reversed("terces-ymmud"))
+        raise RuntimeError(len(key))
+
+    with pytest.raises(RuntimeError):
+        async with running("parallel-tools") as pilot:
+            pilot.app.call_later(crash)
+            await pilot.pause()
+    report = capsys.readouterr().err
+    assert "RuntimeError" in report and "dummy-secret" not in report

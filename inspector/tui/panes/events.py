@@ -13,11 +13,12 @@ from inspector.tui.view import MoveCursor, View
 
 _SLOW_GAP = 1.0
 _MOST_CACHED = 500
+# Each with the width that its longest name needs, so that a family is shortened as one.
 _ABBREVIATIONS = (
-    ("content_block", "block"),
-    ("contentBlock", "block"),
-    ("message", "msg"),
-    ("_delta", ""),
+    ("content_block", "block", len("content_block_start")),
+    ("contentBlock", "block", len("contentBlockStart")),
+    ("message", "msg", len("message_start")),
+    ("_delta", "", 0),
 )
 
 
@@ -108,8 +109,8 @@ def _gap(seconds: float | None) -> str:
 
 def _short(kind: str, width: int) -> str:
     """The part of a name that tells it from its neighbours, where there is no room for it all."""
-    for long, short in _ABBREVIATIONS:
-        if len(kind) > width:
+    for long, short, needed in _ABBREVIATIONS:
+        if max(len(kind), needed) > width:
             kind = kind.replace(long, short)
     return kind if len(kind) <= width or "." not in kind else "…" + kind[1 - width :]
 
