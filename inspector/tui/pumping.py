@@ -2,7 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
+
+from textual.dom import DOMNode
+from textual.worker import WorkType
 
 _SLICE = 0.012
 # Long enough for a key to pass through all of Textual's queues before the next slice.
@@ -28,3 +32,12 @@ async def pump(
         if not done():
             await asyncio.sleep(_BREATH if busy else _POLL)
     paint()
+
+
+def start_pump(
+    node: DOMNode, step: Callable[[], bool], paint: Callable[[], None], done: Callable[[], bool]
+) -> None:
+    """Run `pump` for a node, in place of the one that it had."""
+    # Not yet a coroutine, since one that is cancelled before it starts prints a warning.
+    work: WorkType[None] = partial(pump, step, paint, done)
+    node.run_worker(work, group="load", exclusive=True)

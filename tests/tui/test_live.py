@@ -49,6 +49,7 @@ async def test_cancel_edit_send_again_and_walk_a_tool_loop(upstream, monkeypatch
         await pilot.press(*"Hi", "ctrl+s")
         await shows(pilot, "● live")
         await shows(pilot, "They want")
+        await shows(pilot, "● live, silent for")
         await pilot.press("q")
         await shows(pilot, "A capture is still running")
         await pilot.press("n", "c")

@@ -13,7 +13,7 @@ from inspector.tui.panes import bars
 from inspector.tui.panes.canvas import Bar
 from inspector.tui.panes.table import Table
 from inspector.tui.prices import Prices
-from inspector.tui.pumping import pump
+from inspector.tui.pumping import start_pump
 from inspector.tui.rows import Row, Span, fit, row, spread
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.session import Session
@@ -65,10 +65,7 @@ class ExchangesScreen(BaseScreen):
         self._is_read = False
         if self._listing.source is not self.session.source:
             self._listing = Listing(self.session.source, self.session.dialect)
-        self.run_worker(
-            pump(self._step, self._paint, lambda: self._is_read or not self.is_current),
-            exclusive=True,
-        )
+        start_pump(self, self._step, self._paint, lambda: self._is_read or not self.is_current)
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         self.inspector.open(self.session, self.listed[message.index].number)

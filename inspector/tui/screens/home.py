@@ -20,7 +20,7 @@ from inspector.text import size
 from inspector.tui.panes import bars
 from inspector.tui.panes.canvas import Bar
 from inspector.tui.panes.table import Table
-from inspector.tui.pumping import pump
+from inspector.tui.pumping import start_pump
 from inspector.tui.rows import Row, fit, row
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.screens.dialogs import Confirm
@@ -152,7 +152,7 @@ class HomeScreen(BaseScreen):
             busy[0] = self.is_current and next(steps, False)
             return busy[0]
 
-        self.run_worker(pump(step, self.table.redraw, lambda: not busy[0]), exclusive=True)
+        start_pump(self, step, self.table.redraw, lambda: not busy[0])
 
     def _draw(self, index: int, width: int) -> list[Row]:
         if index < len(_ACTIONS):

@@ -1,5 +1,7 @@
 """The four panes under one cursor: moving it, playing, and keeping up with a growing stream."""
 
+from time import monotonic
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
@@ -16,13 +18,14 @@ from inspector.tui.panes.scrubber import Scrubber
 from inspector.tui.panes.usage import UsagePane
 from inspector.tui.panes.wire import WirePane
 from inspector.tui.player import Player
-from inspector.tui.pumping import pump
+from inspector.tui.pumping import start_pump
 from inspector.tui.rows import Span
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.session import Session
 from inspector.tui.view import MoveCursor, View
 
 _PLAY_TICK = 1 / 30
+_SILENCE_WORTH_SHOWING = 2
 # Enough for a first paint, and for a small file to be whole in it.
 _FIRST_STEPS, _FIRST_BYTES = 4, 16 * 1024
 
@@ -188,6 +191,7 @@ class PanesScreen(BaseScreen):
         self.following = session.source.is_live()
         # Until the user moves, a file goes to its first error, or its end, once it is read.
         self._settling = True
+        self._heard_at, self._silent_seconds = monotonic(), 0
         for _ in range(_FIRST_STEPS):
             if self.view.stream.events.body.size < _FIRST_BYTES:
                 self._step()
@@ -203,15 +207,21 @@ class PanesScreen(BaseScreen):
 
         self.workers.cancel_group(self, "load")
         if not stream.closed:
-            self.run_worker(pump(self._step, paint, lambda: stream.closed), group="load")
+            start_pump(self, self._step, paint, lambda: stream.closed)
 
     def _step(self) -> bool:
         try:
-            return self.follower.pump()
+            has_news = self.follower.pump()
         except (InspectorError, OSError) as error:
             self.follower.stream.close()
             self.call_later(self.inspector.tell, f"Reading stopped: {error}", is_error=True)
             return True
+        if has_news:
+            self._heard_at, self._silent_seconds = monotonic(), 0
+        elif self.is_mounted and monotonic() - self._heard_at >= self._silent_seconds + 1:
+            self._silent_seconds = int(monotonic() - self._heard_at)
+            self.scrubber.redraw()
+        return has_news
 
     def _catch_up(self) -> None:
         view = self.view
@@ -237,5 +247,7 @@ class PanesScreen(BaseScreen):
         if self.view.stream.closed:
             return f"⏸ {speed}", "muted"
         if self.session.source.is_live():
-            return ("● live", "error bold") if self.following else ("○ live", "warning")
+            silent = self._silent_seconds
+            label = f"live, silent for {silent} s" if silent >= _SILENCE_WORTH_SHOWING else "live"
+            return (f"● {label}", "error bold") if self.following else (f"○ {label}", "warning")
         return f"… {self.follower.progress:.0%}", "warning"
