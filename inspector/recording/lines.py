@@ -77,7 +77,8 @@ def decode(line: bytes) -> Record | None:
             time, _, kind, value = _decode_line(line)
         except msgspec.MsgspecError:
             # Lone surrogates, or more than four members.
-            time, _, kind, value = msgspec.convert(jsontext.decode(line)[:4], _Line)
+            members = msgspec.convert(jsontext.decode(line), list)
+            time, _, kind, value = msgspec.convert(members[:4], _Line)
         if time is not None and not -_LATEST_TIME < time < _LATEST_TIME:
             time = None
         if kind == "text":
