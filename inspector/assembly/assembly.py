@@ -4,7 +4,7 @@ Nothing is overwritten: each piece is stamped with the number of its event, so t
 event is a bisect away.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Mapping
 
 from inspector import limits
@@ -116,6 +116,9 @@ class Assembly(Reporter):
     @property
     def model(self) -> str | None:
         return self.models[-1][1] if self.models else None
+
+    def blocks_begun(self, event: int) -> int:
+        return bisect_right(self.blocks, event, key=lambda block: block.opened)
 
     def model_at(self, event: int) -> str | None:
         known = bisect_left(self.models, (event + 1,))

@@ -36,6 +36,9 @@ class Fragments:
     def length_at(self, event: int) -> int:
         return self._start_of(self.count_at(event))
 
+    def as_of(self, event: int) -> str:
+        return str(self)[: self.length_at(event)]
+
     def span_of(self, event: int) -> tuple[int, int]:
         """Where the text that this event added lies. Empty if it added none."""
         return self._start_of(bisect_left(self.events, event)), self.length_at(event)

@@ -121,6 +121,10 @@ class Events:
             return len(self)
         return bisect_right(self.ends, offset - 1 - closing, hi=len(self))
 
+    def count_at(self, stamp: float) -> int:
+        """How many events were whole at a time on the recording's clock."""
+        return self.arrived_by(self.body.offset_at(stamp))
+
     def stamp_of(self, number: int) -> float | None:
         """When an event arrived, on the recording's clock."""
         closing = self.framer.closing_byte if self.framer else 0

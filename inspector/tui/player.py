@@ -33,4 +33,4 @@ class Player:
         self._ticked = now
         if events.stamp_of(view.count) is None:
             return int(self._position / _EVEN_GAP + 1e-9)
-        return max(view.cursor, events.arrived_by(events.body.offset_at(self._position)))
+        return max(view.cursor, events.count_at(self._position))

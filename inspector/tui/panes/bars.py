@@ -1,6 +1,7 @@
 """The lines around the panes: what this is, what the event means, and which keys to try."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from textual.binding import Binding
@@ -79,15 +80,17 @@ def hint(view: View, width: int, height: int) -> list[Row]:
     return lines[:height]
 
 
+def named_bindings(kinds: Iterable[type]) -> list[Binding]:
+    """The bindings that these classes declare with an id, in the classes' order."""
+    declared = (each for kind in kinds for each in vars(kind).get("BINDINGS", ()))
+    return [each for each in declared if isinstance(each, Binding) and each.id]
+
+
 def key_names(screen: Screen[Any], id: str) -> list[str]:
     """The keys that a binding has now, as people write them. Any other name stands for itself."""
     app = cast("InspectorApp", screen.app)
-    declared = (
-        each
-        for kind in (*type(screen).__mro__, type(app))
-        for each in vars(kind).get("BINDINGS", ())
-    )
-    usual = next((each.key for each in declared if isinstance(each, Binding) and each.id == id), id)
+    declared = named_bindings((*type(screen).__mro__, type(app)))
+    usual = next((each.key for each in declared if each.id == id), id)
     keys = app.config.keys.get(id, usual).split(",")
     return [format_key(key.strip()).replace("ctrl+", "^").replace("shift+", "⇧") for key in keys]
 

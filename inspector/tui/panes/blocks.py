@@ -34,8 +34,7 @@ class BlocksPane(Pane):
     TITLE = "3 Blocks"
 
     def sections(self) -> int:
-        blocks = self.view.stream.assembly.blocks
-        return bisect_right(blocks, self.view.cursor, key=lambda block: block.opened)
+        return self.view.stream.assembly.blocks_begun(self.view.cursor)
 
     def pages(self, section: int) -> int:
         """The text's pages, between one for the heading and one for the details."""

@@ -1,7 +1,5 @@
 """Pane 2: one row an event, with its time, its gap, its block's extent and what it brought."""
 
-from bisect import bisect_right
-
 from inspector.assembly import Block
 from inspector.stream.stream import Stream
 from inspector.stream.summary import summarize
@@ -116,7 +114,7 @@ def _short(kind: str, width: int) -> str:
 
 
 def _extent(stream: Stream, first: int, last: int) -> Span:
-    block = stream.block_of(last) or _enclosing(stream.assembly.blocks, first)
+    block = stream.block_of(last) or _enclosing(stream, first)
     if block is None:
         return "  ", ""
     end = block.closed if block.closed and stream.block_of(block.closed) is block else None
@@ -127,7 +125,7 @@ def _extent(stream: Stream, first: int, last: int) -> Span:
     )
 
 
-def _enclosing(blocks: list[Block], event: int) -> Block | None:
-    opened = bisect_right(blocks, event, key=lambda block: block.opened)
-    block = blocks[opened - 1] if opened else None
+def _enclosing(stream: Stream, event: int) -> Block | None:
+    begun = stream.assembly.blocks_begun(event)
+    block = stream.assembly.blocks[begun - 1] if begun else None
     return block if block and (block.closed is None or event < block.closed) else None

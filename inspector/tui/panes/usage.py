@@ -97,7 +97,7 @@ def _flowed(facts: list[Fact], width: int) -> list[Row]:
 
 def _waterfall(stream: Stream, cursor: int, timing: Timing, width: int) -> list[Row]:
     blocks = stream.assembly.blocks
-    begun = bisect_right(blocks, cursor, key=lambda block: block.opened)
+    begun = stream.assembly.blocks_begun(cursor)
     now, whole = stream.time_of(cursor) or 0, stream.time_of(len(stream.events))
     room = width - _LABEL_WIDTH - 2
     if not whole or whole <= 0 or room < 4:

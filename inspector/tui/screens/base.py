@@ -58,10 +58,7 @@ class BaseScreen(Screen[None]):
 
     def described_bindings(self) -> list[Binding]:
         """The bindings that have an id, which are those that help lists and settings can change."""
-        declared = (
-            each for kind in reversed(type(self).__mro__) for each in vars(kind).get("BINDINGS", ())
-        )
-        return [each for each in declared if isinstance(each, Binding) and each.id]
+        return bars.named_bindings(reversed(type(self).__mro__))
 
     def palette_commands(self) -> Iterator[SystemCommand]:
         for title, action in self.COMMANDS_WITHOUT_KEYS:

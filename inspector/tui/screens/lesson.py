@@ -93,11 +93,7 @@ class LessonScreen(ReadingScreen):
         if self.step.beside and self.view.cursor:
             view, time = self.beside.view, self.view.stream.time_of(self.view.cursor)
             events, began = view.stream.events, view.stream.began or 0
-            view.cursor = (
-                view.count
-                if time is None
-                else events.arrived_by(events.body.offset_at(began + time))
-            )
+            view.cursor = view.count if time is None else events.count_at(began + time)
             self.beside.update()
 
     def zoom(self, pane: Pane | None) -> None:

@@ -45,9 +45,8 @@ class ReadingScreen(PanesScreen):
         if self.focused is self.blocks and block:
             self.show_tree(f"Block {block.number} · {block.title}", self._block_value(block))
         elif view.cursor:
-            event = view.stream.events[view.cursor]
-            value = event.data.decode(errors="replace") if event.payload is None else event.payload
-            self.show_tree(f"Event {view.cursor} · {view.stream.kind_of(view.cursor)}", value)
+            title = f"Event {view.cursor} · {view.stream.kind_of(view.cursor)}"
+            self.show_tree(title, self._event_value())
         else:
             self.action_message()
 
@@ -122,15 +121,11 @@ class ReadingScreen(PanesScreen):
 
     def action_copy_event(self) -> None:
         if self.view.cursor:
-            event = self.view.stream.events[self.view.cursor]
-            self._copy(
-                "event",
-                event.data.decode(errors="replace") if event.payload is None else event.payload,
-            )
+            self._copy("event", self._event_value())
 
     def action_copy_block(self) -> None:
         if block := self._block():
-            text = str(block.text)[: block.text.length_at(self.view.cursor)]
+            text = block.text.as_of(self.view.cursor)
             self._copy(f"block {block.number}", text or self._block_value(block))
 
     def action_copy_message(self) -> None:
@@ -140,6 +135,10 @@ class ReadingScreen(PanesScreen):
         text = value if isinstance(value, str) else jsontext.dumps(value, indent=2)
         self.app.copy_to_clipboard(text.encode(errors="backslashreplace").decode())
         self.inspector.tell(f"Copied the {what}.")
+
+    def _event_value(self) -> jsontext.Json:
+        event = self.view.stream.events[self.view.cursor]
+        return event.data.decode(errors="replace") if event.payload is None else event.payload
 
     def _block(self) -> Block | None:
         """The cursor's block, or else the last one to have begun."""
@@ -153,7 +152,7 @@ class ReadingScreen(PanesScreen):
     def _block_value(self, block: Block) -> jsontext.Object:
         cursor = self.view.cursor
         value = {"type": block.type} | block.head | block.fields(cursor)
-        if text := str(block.text)[: block.text.length_at(cursor)]:
+        if text := block.text.as_of(cursor):
             value = {key: each for key, each in value.items() if each} | {"text so far": text}
         if block.state_at(cursor) == "complete" and block.parsed is not None:
             value["parsed"] = block.parsed
