@@ -4,23 +4,26 @@ import asyncio
 import socket
 import ssl
 from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import lru_cache, partial
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import anyio
 import httpcore
 import httpx
+from h2.exceptions import H2Error
 
 from inspector.errors import InspectorError
 from inspector.net.http import Settings
 from inspector.net.recorder import Tap
+from inspector.net.sockets import Sockets
 from inspector.recording.records import End, Request, Response
 
 _CONNECT_SECONDS = 30.0
 _KEEP_ALIVE_SECONDS = 5.0
+_KEPT_ALIVE = 20
 _MARKS = {
     "connection.connect_tcp.complete": "connected",
     "connection.start_tls.complete": "tls",
@@ -29,7 +32,7 @@ _MARKS = {
     "http2.send_request_body.complete": "sent",
 }
 _FAULTS = (
-    *(httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError),
+    *(httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError, H2Error),
     # What a request that cannot be written raises.
     *(httpx.InvalidURL, ssl.SSLError, UnicodeError, TypeError),
 )
@@ -42,71 +45,104 @@ class UpstreamError(Exception):
 
 
 class Client:
-    """On httpx's bare connection pool, which keeps no cookie and follows no redirect."""
+    """On httpx's bare connection pool, which keeps no cookie and follows no redirect.
+
+    Each open exchange has a pool to itself. httpcore cannot reset one HTTP/2 stream, so only
+    closing the connection tells a server to stop generating for a client that has left.
+    """
 
     def __init__(self, settings: Settings, url: str, *, direct: bool = False) -> None:
         """For requests to the host of `url`. `direct` ignores the environment's proxies."""
         try:
             verify = settings.cacert and ssl.create_default_context(cafile=settings.cacert)
-            context = httpx.create_ssl_context(not settings.insecure and (verify or True))
-            self._pool = httpcore.AsyncConnectionPool(
-                ssl_context=context,
+            self._new_pool = partial(
+                httpcore.AsyncConnectionPool,
+                ssl_context=httpx.create_ssl_context(not settings.insecure and (verify or True)),
                 proxy=None if direct else _proxy_for(url),
                 http2=settings.http2,
-                max_connections=None,
-                max_keepalive_connections=20,
+                network_backend=Sockets(),
                 keepalive_expiry=_KEEP_ALIVE_SECONDS,
             )
         except OSError as error:
             raise InspectorError(f"cannot load the CA certificates: {error}") from None
         except (ValueError, ImportError, httpx.InvalidURL):
             raise InspectorError("HTTPS_PROXY or its like is not an HTTP proxy's URL") from None
+        self._idle: list[httpcore.AsyncConnectionPool] = []
         self._timeouts = dict.fromkeys(("read", "write"), settings.timeout)
         self._timeouts["connect"] = min(settings.timeout, _CONNECT_SECONDS)
 
     async def warm_up(self) -> None:
-        """Load anyio's backend now, so that it does not count as the server's time."""
+        """Load what httpcore's locks need now, so that it does not count as the server's time."""
         await anyio.sleep(0)
 
-    async def open(self, request: Request, tap: Tap) -> tuple[Response, httpcore.Response]:
-        """Send exactly this request, and record the response's head. Raises UpstreamError."""
+    @asynccontextmanager
+    async def exchange(
+        self, request: Request, tap: Tap
+    ) -> AsyncIterator[tuple[Response, AsyncIterator[bytes]]]:
+        """Send exactly this request. Yields the head and the reads, and records both.
 
-        async def trace(step: str, _: object) -> None:
-            if mark := _MARKS.get(step):
-                tap.add("mark", mark)
+        Entering and reading raise UpstreamError.
+        """
+        pool = self._idle.pop() if self._idle else self._new_pool()
+        is_whole = False
 
-        with translated_errors(request, answered=False):
-            url, own_headers = _address(request.url)
-            given = [(n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers]
-            if request.body or request.method == "POST":
-                own_headers += ((b"Content-Length", b"%d" % len(request.body or b"")),)
-            names = {name.lower() for name, _ in given}
-            outgoing = httpcore.Request(
-                request.method,
-                url,
-                headers=[pair for pair in own_headers if pair[0].lower() not in names] + given,
-                content=request.body,
-                extensions={"trace": trace, "timeout": self._timeouts},
-            )
-            answer = await self._pool.handle_async_request(outgoing)
-        headers = [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in answer.headers]
-        head = Response(answer.status, answer.extensions["http_version"].decode(), headers)
-        tap.add("response", head)
-        return head, answer
+        async def reads() -> AsyncIterator[bytes]:
+            nonlocal is_whole
+            with _translated_errors(request, answered=True):
+                async for data in answer.aiter_stream():
+                    tap.add("read", data)
+                    yield data
+            is_whole = True
+            tap.end(End("closed"))
+
+        try:
+            with _translated_errors(request, answered=False):
+                answer = await pool.handle_async_request(self._outgoing(request, tap))
+            headers = [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in answer.headers]
+            head = Response(answer.status, answer.extensions["http_version"].decode(), headers)
+            tap.add("response", head)
+            yield head, reads()
+        finally:
+            if is_whole and len(self._idle) < _KEPT_ALIVE:
+                await answer.aclose()
+                self._idle.append(pool)
+            else:
+                await pool.aclose()
 
     async def send(self, request: Request, tap: Tap) -> None:
         """Record one exchange to its end, however it ends."""
         try:
-            _, answer = await self.open(request, tap)
-            with translated_errors(request, answered=True):
-                async for data in answer.aiter_stream():
-                    tap.add("read", data)
-            tap.end(End("closed"))
+            async with self.exchange(request, tap) as (_, reads):
+                async for _data in reads:
+                    pass
         except UpstreamError as error:
             tap.end(error.end)
         except asyncio.CancelledError:
             tap.end(End("cancelled", "client"))
             raise
+
+    def _outgoing(self, request: Request, tap: Tap) -> httpcore.Request:
+        opens_tunnel = False
+
+        async def trace(step: str, details: dict[str, object]) -> None:
+            nonlocal opens_tunnel
+            if isinstance(traced := details.get("request"), httpcore.Request):
+                opens_tunnel = traced.method == b"CONNECT"
+            if (mark := _MARKS.get(step)) and not (mark == "sent" and opens_tunnel):
+                tap.add("mark", mark)
+
+        url, own_headers = _address(request.url)
+        given = [(n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers]
+        if request.body or request.method == "POST":
+            own_headers += ((b"Content-Length", b"%d" % len(request.body or b"")),)
+        names = {name.lower() for name, _ in given}
+        return httpcore.Request(
+            request.method,
+            url,
+            headers=[pair for pair in own_headers if pair[0].lower() not in names] + given,
+            content=request.body,
+            extensions={"trace": trace, "timeout": self._timeouts},
+        )
 
 
 @lru_cache(maxsize=64)
@@ -135,7 +171,7 @@ def _proxy_for(url: str) -> httpcore.Proxy | None:
 
 
 @contextmanager
-def translated_errors(request: Request, *, answered: bool) -> Iterator[None]:
+def _translated_errors(request: Request, *, answered: bool) -> Iterator[None]:
     try:
         yield
     except httpcore.TimeoutException as error:
@@ -164,8 +200,8 @@ def _explain(error: BaseException, request: Request) -> str:
                 return f"the connection to {host} was refused; check that a server listens there"
             case socket.gaierror():
                 return f"the name {host} was not found; check the URL and the network"
-            case BaseExceptionGroup():
-                cause = cause.exceptions[0]
+            case H2Error():
+                return f"HTTP/2 with {host} failed ({type(cause).__name__}); try without --http2"
             case _:
                 cause = cause.__cause__ or cause.__context__
     if isinstance(error, httpcore.ProxyError):

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -37,6 +38,7 @@ def is_sendable(name: str, value: str) -> bool:
     return bool(_NAME.fullmatch(name)) and not _UNSENDABLE.search(value)
 
 
+@lru_cache(maxsize=64)
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback

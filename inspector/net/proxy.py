@@ -1,13 +1,12 @@
 """A reverse proxy that passes each read on at once, unchanged, and records it."""
 
-import asyncio
 from collections.abc import Callable
 from functools import cache
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from inspector.net.client import Client, UpstreamError, translated_errors
+from inspector.net.client import Client, UpstreamError
 from inspector.net.recorder import Recorder, Tap
 from inspector.net.server import break_off, passed_on, refusal, start_response
 from inspector.recording.records import End, Request
@@ -65,34 +64,28 @@ class Proxy:
         return self._origin + (target if has_prefix else self._prefix + target)
 
     async def _relay(self, incoming: web.Request, request: Request, tap: Tap) -> web.StreamResponse:
+        outgoing, passed = None, 0
         try:
-            head, upstream = await self._client.open(request, tap)
-        except UpstreamError as error:
-            return self._refuse(tap, 504 if error.end.how == "timeout" else 502, error.end)
-        outgoing, passed = web.StreamResponse(), 0
-        try:
-            # A mock or a gateway may not check the signature, so the upstream gets its say first.
-            if _is_signed(incoming):
-                if head.status in (401, 403):
-                    return self._refuse(tap, head.status, End("error", "inspector", _SIGV4))
-                self._warn_once(_SIGV4)
-            outgoing = await start_response(incoming, head.status, head.headers)
-            with translated_errors(request, answered=True):
-                async for data in upstream.aiter_stream():
-                    tap.add("read", data)
+            async with self._client.exchange(request, tap) as (head, reads):
+                # A mock or a gateway may not check the signature, so the upstream has its say.
+                if _is_signed(incoming):
+                    if head.status in (401, 403):
+                        return self._refuse(tap, head.status, End("error", "inspector", _SIGV4))
+                    self._warn_once(_SIGV4)
+                outgoing = await start_response(incoming, head.status, head.headers)
+                async for data in reads:
                     # A client may leave the moment that it has the stated length.
                     if (passed := passed + len(data)) == outgoing.content_length:
                         tap.end(End("closed"))
                     await outgoing.write(data)
-            tap.end(End("closed"))
         except UpstreamError as error:
+            if outgoing is None:
+                return self._refuse(tap, 504 if error.end.how == "timeout" else 502, error.end)
             tap.end(error.end)
             break_off(incoming)
         except ConnectionError:
             tap.end(End("cancelled", "client"))
-        finally:
-            await asyncio.shield(upstream.aclose())
-        return outgoing
+        return web.StreamResponse() if outgoing is None else outgoing
 
     def _refuse(self, tap: Tap, status: int, end: End) -> web.Response:
         tap.end(end)

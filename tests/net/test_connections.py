@@ -1,0 +1,160 @@
+"""The client's sockets: reuse, resets, tunnels and HTTP/2."""
+
+import asyncio
+import socket
+import socketserver
+import ssl
+import struct
+import threading
+from contextlib import contextmanager, suppress
+
+import h2.config
+import h2.connection
+import h2.events
+import httpcore
+import httpx
+import pytest
+import trustme
+
+from inspector.importers import open_path
+from inspector.net.sockets import Sockets
+from tests.support import scripts
+from tests.support.servers import SSE, Upstream, listening, run, wait_until
+
+BODY = scripts.weather("anthropic")
+
+
+@pytest.fixture
+def tls(tmp_path):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    return context
+
+
+@contextmanager
+def raw_server(handle):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), lambda c, *_: handle(c)) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()
+
+
+def exchange(record, number):
+    wait_until(lambda: record.read_bytes().count(b',"end",') >= number)
+    return open_path(record).exchange(number)
+
+
+def marks(record, number):
+    return [name for _, name in exchange(record, number).marks]
+
+
+def test_a_connection_is_used_again_until_the_server_closes_it(tmp_path):
+    record, closed = tmp_path / "r.jsonl", threading.Event()
+
+    def answer_twice(connection):
+        for _ in range(2):
+            connection.recv(65536)
+            connection.sendall(b"HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n0\r\n\r\n")
+        connection.close()
+        closed.set()
+
+    with (
+        raw_server(answer_twice) as port,
+        listening("proxy", f"http://127.0.0.1:{port}", "--record", record) as proxy,
+    ):
+        assert [httpx.get(proxy).status_code for _ in range(2)] == [200, 200]
+        assert closed.wait(10) and httpx.get(proxy).status_code == 200
+        assert ["connected" in marks(record, n) for n in (1, 2, 3)] == [True, False, True]
+
+
+def test_bytes_that_came_just_before_a_reset_are_read_first():
+    async def read_late(listener):
+        stream = await Sockets().connect_tcp(*listener.getsockname())
+        with listener.accept()[0] as server:
+            server.sendall(b"last words")
+            await asyncio.sleep(0.05)
+            server.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        await asyncio.sleep(0.05)
+        assert await stream.read(100) == b"last words"
+        with pytest.raises(httpcore.ReadError, match="reset"):
+            await stream.read(100)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        asyncio.run(read_late(listener))
+
+
+def test_a_server_that_takes_no_request_times_out(tmp_path):
+    (tmp_path / "big.json").write_text('{"system": "%s"}' % ("x" * 20_000_000))
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/v1/messages"
+        options = ("--body", tmp_path / "big.json", "--record", tmp_path / "r.jsonl")
+        run("send", "--url", url, "--timeout", "0.5", *options)
+    assert exchange(tmp_path / "r.jsonl", 1).end.how == "timeout"
+    assert marks(tmp_path / "r.jsonl", 1) == ["connected"]
+
+
+def test_tls_goes_through_a_tunnel(tls, tmp_path, monkeypatch):
+    def pour(source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+
+    def tunnel(near):
+        near.recv(65536)
+        with socket.create_connection(server.server_address) as far:
+            near.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            threading.Thread(target=pour, args=(far, near), daemon=True).start()
+            pour(near, far)
+
+    with Upstream(tls) as server, raw_server(tunnel) as port:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{port}")
+        options = ("--cacert", tmp_path / "ca.pem", "--record", tmp_path / "r.jsonl")
+        assert run("send", "Hi", "--url", f"{server.url}/v1/messages", *options).returncode == 0
+    assert exchange(tmp_path / "r.jsonl", 1).body() == BODY
+    assert marks(tmp_path / "r.jsonl", 1) == ["connected", "tls", "sent"]
+
+
+def http2_server(tls, left, headers=SSE, *, ends):
+    tls.set_alpn_protocols(["h2"])
+
+    def handle(plain):
+        state = h2.connection.H2Connection(h2.config.H2Configuration(client_side=False))
+        state.initiate_connection()
+        with suppress(OSError), tls.wrap_socket(plain, server_side=True) as connection:
+            while data := connection.recv(65536):
+                for event in state.receive_data(data):
+                    if isinstance(event, h2.events.StreamEnded):
+                        state.send_headers(event.stream_id, [(":status", "200"), *headers.items()])
+                        state.send_data(event.stream_id, BODY, end_stream=ends)
+                connection.sendall(state.data_to_send())
+        left.set()
+
+    return raw_server(handle)
+
+
+@pytest.mark.parametrize("ends", [True, False])
+def test_http2_is_kept_alive_unless_the_client_leaves(tls, tmp_path, ends):
+    record, left = tmp_path / "r.jsonl", threading.Event()
+    options = ("--http2", "--cacert", tmp_path / "ca.pem", "--record", record)
+    with (
+        http2_server(tls, left, ends=ends) as port,
+        listening("proxy", f"https://127.0.0.1:{port}", *options) as proxy,
+    ):
+        for _ in range(2):
+            with httpx.stream("POST", proxy) as response:
+                assert (response.read() if ends else next(response.iter_raw())) == BODY
+            assert left.wait(0 if ends else 10) != ends
+        assert exchange(record, 2).response.http == "HTTP/2"
+        assert ("tls" in marks(record, 2)) != ends
+
+
+def test_a_breach_of_http2_ends_the_exchange_with_its_cause(tls, tmp_path):
+    options = ("--http2", "--cacert", tmp_path / "ca.pem", "--record", tmp_path / "r.jsonl")
+    with http2_server(tls, threading.Event(), SSE | {"content-length": "1"}, ends=True) as port:
+        done = run("send", "Hi", "--url", f"https://127.0.0.1:{port}/v1/messages", *options)
+    assert done.returncode == 1
+    assert "InvalidBodyLength" in exchange(tmp_path / "r.jsonl", 1).end.detail
