@@ -15,13 +15,15 @@ FOREIGN = ("ANTHROPIC_", "OPENAI_", "AZURE_", "GOOGLE_", "GEMINI_", "AWS_", "CLO
 
 
 @pytest.fixture(autouse=True)
-def private_environment(tmp_path, monkeypatch):
+def private_environment(tmp_path, tmp_path_factory, monkeypatch):
     """No real key, proxy, settings or data folder reaches a test."""
     for name in list(os.environ):
         if name.startswith(FOREIGN) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("INSPECTOR_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("INSPECTOR_CONFIG", str(tmp_path / "config.toml"))
+    # A process that a test kills cannot clean up after itself.
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
         monkeypatch.setenv(name, str(tmp_path / "no-aws"))

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -38,6 +39,7 @@ class _Commands(click.Group):
         # Importing and decoding make many objects and little cyclic garbage. At the usual
         # threshold, looking for it takes a tenth of the time.
         gc.set_threshold(50_000)
+        _unwind_when_told_to_stop()
         try:
             try:
                 return super().invoke(ctx)
@@ -54,6 +56,14 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(130)
         raise click.exceptions.Exit(2)
+
+
+def _unwind_when_told_to_stop() -> None:
+    """Dying on the spot would leave temporary recordings, half an export, or a raw terminal."""
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        # Under nohup it is ignored, and stays so.
+        if signal.getsignal(stop) is signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
 
 
 @click.group("inspector", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,5 @@
 """What `send` and `proxy` share: their options, and where their recording goes."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ import click
 from inspector.errors import InspectorError
 from inspector.net.capture import Capture
 from inspector.net.http import Settings
-from inspector.recording.folders import new_recording_path
+from inspector.recording.folders import keeping_nothing, new_recording_path, saved_folder
 from inspector.text import visible
 
 POLL_SECONDS = 0.01
@@ -60,12 +59,15 @@ def recording_target(label: str, record: Path | None, no_record: bool) -> Iterat
         raise click.UsageError("--record and --no-record contradict each other")
     if record and (record.exists() or record.is_symlink()):
         raise InspectorError(f"{record} exists and is never overwritten; choose a new name")
-    path, temporary = (record, False) if record else new_recording_path(label, keep=not no_record)
+    if no_record:
+        with keeping_nothing():
+            yield new_recording_path(label)
+        return
+    path = record or new_recording_path(label)
     try:
         yield path
     finally:
-        if no_record:
-            shutil.rmtree(path.parent, ignore_errors=True)
-        elif path.exists():
-            why = "the data folder cannot be written, so " * temporary
+        if path.exists():
+            is_astray = not record and path.parent != saved_folder()
+            why = "the data folder cannot be written, so " * is_astray
             tell(f"{why}the recording is in {path}")

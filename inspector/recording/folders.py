@@ -2,12 +2,16 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from pathlib import Path
 
 import platformdirs
 
 _PACKAGE = Path(__file__).parent.parent
+_scratch_folder: ContextVar[Path | None] = ContextVar("scratch_folder", default=None)
 
 
 def data_folder() -> Path:
@@ -28,15 +32,23 @@ def bundled(name: str) -> Path:
     return bundled_folder() / f"{name}.jsonl"
 
 
-def new_recording_path(label: str, *, keep: bool = True) -> tuple[Path, bool]:
-    """An unused path, and whether it is temporary: by wish, or for want of a data folder."""
-    folder = saved_folder()
-    if keep:
+@contextmanager
+def keeping_nothing() -> Iterator[None]:
+    """Meanwhile every new recording is temporary, also that of a reply or of a second request."""
+    with tempfile.TemporaryDirectory(prefix="inspector-", ignore_cleanup_errors=True) as folder:
+        token = _scratch_folder.set(Path(folder))
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            keep = False
-    if not keep:
+            yield
+        finally:
+            _scratch_folder.reset(token)
+
+
+def new_recording_path(label: str) -> Path:
+    """An unused path. It is in a temporary folder if the data folder cannot be written."""
+    folder = _scratch_folder.get() or saved_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
         folder = Path(tempfile.mkdtemp(prefix="inspector-"))
-    return folder / f"{datetime.now():%Y%m%d-%H%M%S}-{label}-{os.urandom(2).hex()}.jsonl", not keep
+    return folder / f"{datetime.now():%Y%m%d-%H%M%S}-{label}-{os.urandom(2).hex()}.jsonl"

@@ -88,7 +88,7 @@ class Session:
             is_free = isinstance(self.source, RecordingSource) and not self.source.is_live()
             if self._is_ours or (is_saved and is_free):
                 return self.path
-        path, _ = new_recording_path("send")
+        path = new_recording_path("send")
         if self.source.numbers:
             save_recording(self.source, path)
             self.source = open_path(path)

@@ -1,6 +1,9 @@
 import os
+import re
 import subprocess
+from pathlib import Path
 
+import httpx
 import pytest
 from textual import events
 
@@ -190,3 +193,31 @@ def test_any_saved_format_can_be_piped(name):
         Terminal([*INSPECTOR, "-", "--no-record"], stdin=cat.stdout) as terminal,
     ):
         assert terminal.wait_for("event 25/25")
+
+
+@pytest.mark.parametrize("stop", ["hang up", "terminate"])
+def test_no_record_leaves_nothing_however_it_is_stopped(upstream, stop):
+    upstream.says(BODY[:900], HANG)
+    temporary = Path(os.environ["TMPDIR"])
+    command = [*INSPECTOR, "send", "Hi", "--url", f"{upstream.url}/v1/messages", "--no-record"]
+    with Terminal(command) as terminal:
+        terminal.wait_for("They want")
+        assert list(temporary.rglob("*.jsonl"))
+        if stop == "hang up":
+            terminal.hang_up()
+        else:
+            terminal.process.terminate()
+            terminal.wait_for("\x1b[?1049l")
+        terminal.process.wait(10)
+    assert upstream.client_left.wait(10) and not list(temporary.iterdir())
+
+
+def test_no_record_covers_a_request_that_is_sent_again_from_the_proxy(upstream):
+    with Terminal([*INSPECTOR, "proxy", upstream.url, "--no-record", "--port", "0"]) as terminal:
+        url = re.search(rb"http://127[\d.:]+", terminal.read(30))[0].decode()
+        httpx.post(f"{url}/v1/messages", json={"stream": True, "model": "m", "messages": []})
+        terminal.wait_for("✓ ok")
+        terminal.time_of("\r", "event 20/20")
+        terminal.time_of("s", '"stream"')
+        terminal.time_of("\x13", "#2")
+    assert len(upstream.seen) == 2 and not saved_folder().exists()
