@@ -1,7 +1,6 @@
 import click
 
 from inspector.cli import common
-from inspector.text import visible
 
 
 @click.command("assemble")
@@ -26,8 +25,6 @@ def command(
         if stream.verdict != "ok":
             status = 1
             errors = [finding.text for finding in stream.findings() if finding.severity == "error"]
-            note = f"exchange {stream.number} is {stream.verdict}" + "".join(
-                f": {e}" for e in errors[:1]
-            )
-            click.echo(f"inspector: {visible(note)}", err=True)
+            cause = f": {errors[0]}" if errors else ""
+            common.tell(f"exchange {stream.number} is {stream.verdict}{cause}")
     raise click.exceptions.Exit(status)

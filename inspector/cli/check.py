@@ -9,9 +9,7 @@ from inspector.cli import common
 from inspector.cli.diagnostics import Diagnostics
 from inspector.errors import InspectorError, NoStreamError
 from inspector.rules import RULES
-from inspector.stream.loading import load_streams
 from inspector.stream.report import findings_of, report_on
-from inspector.text import visible
 
 
 def _rule_names(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> set[str]:
@@ -61,7 +59,7 @@ def command(
         try:
             with common.about(name):
                 source = common.open_input(name)
-                for stream in load_streams(source, exchange, dialect):
+                for stream in common.streams_of(source, name, exchange, dialect):
                     findings = findings_of(stream, ignore, max_ttft)
                     report = report_on(stream, name, findings)
                     warned = strict and any(each.severity == "warning" for each in findings)
@@ -75,7 +73,7 @@ def command(
                     verdicts[report.verdict] += 1
         except InspectorError as error:
             is_foreign = not was_named and isinstance(error, NoStreamError)
-            click.echo(f"inspector: {'passed over ' * is_foreign}{visible(str(error))}", err=True)
+            common.tell(f"{'passed over ' * is_foreign}{error}")
             status = status if is_foreign else 2
     if verdicts.total() > 1 and not as_json:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())

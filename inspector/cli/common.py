@@ -9,12 +9,14 @@ from pathlib import Path
 
 import click
 
+from inspector.cli.progress import ProgressLine
 from inspector.dialects import DIALECTS
 from inspector.errors import InspectorError
 from inspector.importers import open_bytes, open_path
 from inspector.recording.source import SLICE_BYTES, Source
 from inspector.stream.loading import load_streams
 from inspector.stream.stream import Stream
+from inspector.text import visible
 from inspector.wire import jsontext
 
 # JSON may hold these as they are, but a terminal would obey them.
@@ -44,14 +46,34 @@ def about(name: str) -> Iterator[None]:
 
 
 def open_input(name: str) -> Source:
-    if name == "-":
-        return open_bytes(iter(partial(sys.stdin.buffer.read, SLICE_BYTES), b""))
-    return open_path(Path(name))
+    with _reading(name):
+        if name == "-":
+            return open_bytes(iter(partial(sys.stdin.buffer.read, SLICE_BYTES), b""))
+        return open_path(Path(name))
 
 
 def streams_in(name: str, exchange: int | None, dialect: str | None) -> Iterator[Stream]:
     with about(name):
-        yield from load_streams(open_input(name), exchange, dialect)
+        yield from streams_of(open_input(name), name, exchange, dialect)
+
+
+def streams_of(
+    source: Source, name: str, exchange: int | None, dialect: str | None
+) -> Iterator[Stream]:
+    """The line of progress is gone whenever the caller has a stream to print."""
+    line = _reading(name)
+    streams = load_streams(source, exchange, dialect, line.report)
+    while True:
+        with line:
+            stream = next(streams, None)
+        if stream is None:
+            return
+        yield stream
+
+
+def _reading(name: str) -> ProgressLine:
+    # What writes into the pipe may be drawing on the terminal too, as curl does.
+    return ProgressLine(None if name == "-" else f"reading {Path(name).name}")
 
 
 def has_terminal() -> bool:
@@ -61,6 +83,10 @@ def has_terminal() -> bool:
 def write(text: str, *, end: str = "\n") -> None:
     """As UTF-8, whatever the locale. The caller has made stream text visible."""
     sys.stdout.buffer.write((text + end).encode(errors="backslashreplace"))
+
+
+def tell(text: str) -> None:
+    click.echo(f"inspector: {visible(text)}", err=True)
 
 
 def write_json(value: jsontext.Json, *, indent: int | None = None) -> None:

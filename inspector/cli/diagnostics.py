@@ -1,6 +1,7 @@
 """Findings as a compiler prints them: the place, the rule, the line underlined, and help."""
 
 import os
+import re
 import sys
 import textwrap
 from typing import TextIO
@@ -23,12 +24,15 @@ _COLOURS = {
     "unfinished": "yellow",
     "ok": "green",
 }
-_EXCERPT_WIDTH = 92
+_WIDEST, _GUTTER = 102, 8
 
 
 class Diagnostics:
     def __init__(self, destination: TextIO | None = None) -> None:
-        self._coloured = (destination or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
+        destination = destination or sys.stdout
+        self._coloured = destination.isatty() and not os.environ.get("NO_COLOR")
+        # In a pipe each line stays whole, for grep.
+        self._columns = _columns_of(destination) if destination.isatty() else None
 
     def paint(self, text: str, like: str = "") -> str:
         """Bold in the colour of a severity or verdict, or dim."""
@@ -38,16 +42,26 @@ class Diagnostics:
             click.style(text, fg=_COLOURS[like], bold=True) if like else click.style(text, dim=True)
         )
 
+    def wrap(self, line: str, indent: int) -> str:
+        """A painted line, broken between its facts or else its words to fit the terminal."""
+        if not self._columns:
+            return line
+        rows = [""]
+        for piece in re.split("(?<= · )" if " · " in line else "(?<= )", line):
+            needed = _cells(click.unstyle(rows[-1] + piece).rstrip())
+            if needed > self._columns and rows[-1].strip():
+                rows.append(" " * indent)
+            rows[-1] += piece
+        return "\n".join(row.rstrip() for row in rows)
+
     def render(self, stream: Stream, findings: list[Finding], report: Report, label: str) -> str:
         lines = [
             line for finding in findings for line in self._finding(stream, finding, report.file)
         ]
-        scripted = " · scripted" * (stream.origin == "scripted")
         facts = [report.dialect, report.model, plural(report.events, "event"), report.stop_reason]
+        facts.append("scripted" * (stream.origin == "scripted"))
         verdict = self.paint(report.verdict, report.verdict)
-        lines.append(
-            f"{visible(label)}: {verdict} · {visible(' · '.join(filter(None, facts)))}{scripted}"
-        )
+        summary = [f"{visible(label)}: {verdict} · {visible(' · '.join(filter(None, facts)))}"]
         usage, timing = report.usage, report.timing
         counts = {"in": usage.input, "out": usage.output}
         details = {"cache read": usage.cache_read, "cache write": usage.cache_write}
@@ -59,11 +73,11 @@ class Diagnostics:
         }
         moments |= {"first text": timing.first_text, "total": timing.total}
         known = [f"{name} {duration(time)}" for name, time in moments.items() if time is not None]
-        lines.append(
+        summary.append(
             self.paint("  tokens ") + " · ".join(f"{k} {number(n)}" for k, n in counts.items())
         )
-        lines.append(self.paint("  timing ") + (" · ".join(known) or "unknown"))
-        return "\n".join(lines)
+        summary.append(self.paint("  timing ") + (" · ".join(known) or "unknown"))
+        return "\n".join(lines + [self.wrap(line, len("  tokens ")) for line in summary])
 
     def _finding(self, stream: Stream, finding: Finding, file: str) -> list[str]:
         excerpt = excerpt_of(stream, finding)
@@ -72,30 +86,35 @@ class Diagnostics:
         if line is None and finding.event:
             place += f": event {finding.event}, byte {finding.offset}"
         rule = self.paint(f"{finding.severity}[{finding.rule.name}]", finding.severity)
-        lines = [f"{visible(place)}: {rule}: {visible(finding.text)}"]
+        lines = [self.wrap(f"{visible(place)}: {rule}: {visible(finding.text)}", _GUTTER)]
+        width = max(20, min(_WIDEST, self._columns or _WIDEST) - _GUTTER - 2)
         if finding.severity == "note":
             return lines
         if excerpt:
             gutter = str(stream.file_line(excerpt.line) or excerpt.line or "").rjust(5)
-            before, marked, after = _fitted(excerpt)
+            before, marked, after = _fitted(excerpt, width)
             carets = self.paint("^" * max(1, _cells(marked)), finding.severity)
             lines.append(self.paint(f"{gutter} | ") + before + marked + after)
             lines.append(self.paint(f"{' ' * len(gutter)} | ") + " " * _cells(before) + carets)
-        wrapped = textwrap.wrap(visible(finding.help), _EXCERPT_WIDTH - 6, break_on_hyphens=False)
+        wrapped = textwrap.wrap(visible(finding.help), width - 6, break_on_hyphens=False)
         return [*lines, self.paint("      = help: ") + "\n              ".join(wrapped), ""]
 
 
-def _fitted(excerpt: Excerpt) -> tuple[str, str, str]:
+def _fitted(excerpt: Excerpt, width: int) -> tuple[str, str, str]:
     text, start = excerpt.text, excerpt.start
-    end = start + min(excerpt.length, _EXCERPT_WIDTH)
-    left = max(0, min(start, end + 12 - _EXCERPT_WIDTH))
-    right = left + _EXCERPT_WIDTH
+    end = start + min(excerpt.length, width)
+    left = max(0, min(start, end + 12 - width))
+    right = left + width
     before = "…" * bool(left) + text[left:start]
     return (
         visible(before),
         visible(text[start:end]),
         visible(text[end:right]) + "…" * (right < len(text)),
     )
+
+
+def _columns_of(terminal: TextIO) -> int | None:
+    return os.get_terminal_size(terminal.fileno()).columns or None
 
 
 def _cells(text: str) -> int:

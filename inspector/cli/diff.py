@@ -29,7 +29,7 @@ def command(
     """Say what changed from stream A to stream B. Exits 1 when the content differs.
 
     Content is the blocks, their text, tool input, signatures and citations, and the ending. Usage,
-    ids, events, headers and timing are reported too. Several streams are paired in order.
+    ids, events, headers, timing and findings are reported too. Several streams pair up in order.
 
     \b
     Example:
@@ -69,7 +69,8 @@ def command(
 
 
 def _print(a: tuple[str, Stream], b: tuple[str, Stream], found: list[Difference]) -> None:
-    paint = Diagnostics().paint
+    diagnostics = Diagnostics()
+    paint = diagnostics.paint
     for letter, (name, stream) in zip("AB", (a, b), strict=True):
         facts = f"{name} exchange {stream.number} · {stream.dialect.name} · {stream.verdict}"
         common.write(f"{paint(letter)} {visible(facts)}")
@@ -79,7 +80,8 @@ def _print(a: tuple[str, Stream], b: tuple[str, Stream], found: list[Difference]
             f"{side} event {n}" for side, n in (("A", each.event_a), ("B", each.event_b)) if n
         ]
         place = paint(f" ({', '.join(events)})") if events else ""
-        common.write(f"{'!' if each.is_content else ' '} {area} {visible(each.message)}{place}")
+        line = f"{'!' if each.is_content else ' '} {area} {visible(each.message)}{place}"
+        common.write(diagnostics.wrap(line, indent=13))
     differs = any(each.is_content for each in found)
     common.write(
         paint("The content differs.", "error")

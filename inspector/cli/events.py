@@ -1,6 +1,7 @@
 import click
 
 from inspector.cli import common
+from inspector.stream.events import Event
 from inspector.stream.stream import Stream
 from inspector.stream.summary import summarize
 from inspector.text import visible
@@ -21,10 +22,11 @@ def command(file: str, as_json: bool, exchange: int | None, dialect: str | None)
     """
     status = 0
     for stream in common.streams_in(file, exchange, dialect):
-        for number in range(1, len(stream.events) + 1):
-            if as_json:
-                common.write_json(_as_json(stream, number))
-            else:
+        if as_json:
+            for number, event in enumerate(stream.events, 1):
+                common.write_json(_as_json(stream, number, event))
+        else:
+            for number in range(1, len(stream.events) + 1):
                 common.write(_as_text(stream, number))
         status |= stream.verdict != "ok"
     raise click.exceptions.Exit(status)
@@ -38,9 +40,8 @@ def _as_text(stream: Stream, number: int) -> str:
     return f"{place} {visible(described)}".rstrip()
 
 
-def _as_json(stream: Stream, number: int) -> Object:
+def _as_json(stream: Stream, number: int, event: Event) -> Object:
     events, block, time = stream.events, stream.block_of(number), stream.time_of(number)
-    event = events[number]
     return {
         "exchange": stream.number,
         "event": number,

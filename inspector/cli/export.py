@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from inspector.cli import common
+from inspector.cli.progress import ProgressLine
 from inspector.stream.loading import check_number
 from inspector.text import visible_lines
 
@@ -39,9 +40,12 @@ def command(
         numbers = [check_number(source, exchange)] if exchange else source.numbers
     pieces = export(source, numbers, format or format_for(output), anonymize=anonymize)
     if output and str(output) != "-":
-        save(pieces, output)
+        with ProgressLine(f"writing {output.name}"):
+            save(pieces, output)
     elif common.has_terminal():
         for piece in pieces:
             common.write(visible_lines(piece.decode(errors="replace")), end="")
     else:
-        sys.stdout.buffer.writelines(pieces)
+        # The reader of a pipe may be drawing on the terminal too.
+        with ProgressLine("exporting" if sys.stdout.seekable() else None):
+            sys.stdout.buffer.writelines(pieces)

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
+from inspector.cli.common import tell
 from inspector.errors import InspectorError
 from inspector.net.capture import Capture
 from inspector.net.http import Settings
 from inspector.recording.folders import keeping_nothing, new_recording_path, saved_folder
-from inspector.text import visible
 
 POLL_SECONDS = 0.01
 
@@ -41,10 +41,6 @@ def capture_options(function: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         function = option(function)
     return function
-
-
-def tell(text: str) -> None:
-    click.echo(f"inspector: {visible(text)}", err=True)
 
 
 def relay_messages(capture: Capture) -> None:

@@ -1,15 +1,12 @@
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from inspector.cli import common
+from inspector.cli.progress import ProgressLine
 from inspector.errors import InspectorError
-from inspector.text import visible
 
 
 @click.command("open")
@@ -38,7 +35,7 @@ def command(
     if file is not None and (file != "-" or _is_redirected_file()):
         from inspector.stream.loading import check_number
 
-        with common.about(file), _progress_note(file):
+        with common.about(file):
             source = common.open_input(file)
             if exchange:
                 check_number(source, exchange)
@@ -68,24 +65,13 @@ def _watch_pipe(record: Path | None, no_record: bool, dialect: str | None) -> No
         capture = Capture(PipeJob(Target(str(path)), piped))
         os.close(piped)
         try:
-            with common.about("-"), _progress_note("standard input"):
+            with common.about("-"), ProgressLine("waiting for standard input"):
                 capture.wait_until_ready()
             from inspector.tui import launch
 
             launch.pipe(path, capture, dialect)
         finally:
             capture.stop()
-
-
-@contextmanager
-def _progress_note(file: str) -> Iterator[None]:
-    """There is nothing to draw until a large HAR is parsed, or a pipe has its first bytes."""
-    note = threading.Timer(0.5, click.echo, [f"inspector: reading {visible(file)}…"], {"err": True})
-    note.start()
-    try:
-        yield
-    finally:
-        note.cancel()
 
 
 def _is_redirected_file() -> bool:

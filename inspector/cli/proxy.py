@@ -1,7 +1,6 @@
 import os
 import shlex
 import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 import click
 
 from inspector.cli import common, live
+from inspector.cli.program import Program
 from inspector.errors import InspectorError
 from inspector.importers import open_path
 from inspector.net import pointing
@@ -75,10 +75,11 @@ def command(
         try:
             url = capture.wait_until_ready()
             variables = pointing.variables_for(providers, upstream, url) | certificate.variables
-            live.tell(f"passing {url} on to {Redactor().url(upstream)}")
-            live.tell(f"follow it live with: inspector {shlex.quote(str(path))}")
+            common.tell(f"passing {url} on to {Redactor().url(upstream)}")
+            common.tell(f"follow it live with: inspector {shlex.quote(str(path))}")
             if program:
-                raise click.exceptions.Exit(_run(program, variables, capture))
+                status = Program(program, variables).wait(lambda: live.relay_messages(capture))
+                raise click.exceptions.Exit(status)
             lines = common.exports(variables)
             lines += [] if providers else [f"# Set your client's base URL to {url}"]
             common.write("\n".join(lines))
@@ -94,29 +95,6 @@ def command(
             live.relay_messages(capture)
 
 
-def _run(program: tuple[str, ...], variables: dict[str, str], capture: Capture) -> int:
-    """Run the command with the terminal as its own, and return its status as a shell would."""
-    bypassed = ",".join(
-        filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"))
-    )
-    environment = os.environ | variables | {"NO_PROXY": bypassed, "no_proxy": bypassed}
-    try:
-        child = subprocess.Popen(program, env=environment)
-    except OSError as error:
-        live.tell(f"cannot run {program[0]}: {error.strerror}")
-        return 127 if isinstance(error, FileNotFoundError) else 126
-    # The terminal sends Ctrl-C to the command too, and what it means is for the command to say.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
-    while True:
-        try:
-            status = child.wait(_IDLE_SECONDS)
-        except subprocess.TimeoutExpired:
-            live.relay_messages(capture)
-        else:
-            return status if status >= 0 else 128 - status
-
-
 def _log(path: Path, capture: Capture) -> None:
     """Wait for Ctrl-C. Only a terminal gets a line an exchange: an unread pipe would fill up."""
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -126,7 +104,7 @@ def _log(path: Path, capture: Capture) -> None:
         changed = listing.pump() if listing else None
         for entry in changed or ():
             if not entry.live:
-                live.tell(_line(entry))
+                common.tell(_line(entry))
         if changed is None:
             live.relay_messages(capture)
             time.sleep(_IDLE_SECONDS)

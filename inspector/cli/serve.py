@@ -1,7 +1,7 @@
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,15 +9,28 @@ from inspector.cli import common
 from inspector.net.tls import Certificate, certificate_for
 from inspector.text import plural, visible
 
-if TYPE_CHECKING:
-    from inspector.net.replay import Replay
-
+_DEFAULT_PORT = 8788
 _EVENT = click.IntRange(0)
 
 
-@click.command("serve")
-@click.argument("files", nargs=-1, required=True, type=common.file_type, metavar="FILE...")
-@click.option("--port", type=click.IntRange(0, 65535), default=8788, show_default=True, metavar="N")
+class _WithProgram(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """click drops the `--`, and would take the command's words for more files."""
+        end = args.index("--") if "--" in args else len(args)
+        ctx.params["program"] = tuple(args[end + 1 :])
+        return super().parse_args(ctx, args[:end])
+
+
+@click.command("serve", cls=_WithProgram)
+@click.argument(
+    "files", nargs=-1, required=True, type=common.file_type, metavar="FILE... [-- COMMAND...]"
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"By default {_DEFAULT_PORT}, or any free port with a COMMAND.",
+)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
     "--speed",
@@ -52,7 +65,8 @@ _EVENT = click.IntRange(0)
 @click.option("--buffer", is_flag=True, help="Hold the whole body back, and send it at the end.")
 def command(
     files: tuple[str, ...],
-    port: int,
+    program: tuple[str, ...],
+    port: int | None,
     host: str,
     speed: float,
     tls: bool,
@@ -61,15 +75,20 @@ def command(
 ) -> None:
     """Answer HTTP requests with recordings, at their pace, with faults if you ask.
 
+    A COMMAND is run with every vendor's SDK pointed here, and its status is returned.
+
     \b
     Examples:
-      inspector serve run.jsonl --speed 0
+      inspector serve run.jsonl --speed 0 -- pytest
       inspector serve run.jsonl --cut-after 12
     """
     import asyncio
 
+    from inspector.cli.program import Program
+    from inspector.net import pointing
     from inspector.net.faults import Faults
     from inspector.net.replay import Replay, offers_in
+    from inspector.net.server import listening
     from inspector.stream.loading import check_number
 
     offers = []
@@ -79,24 +98,30 @@ def command(
             wanted = exchange and check_number(source, exchange)
             offers += [o for o in offers_in(source, Path(name).name) if wanted in (None, o.number)]
     # Only a terminal gets the log: an unread pipe would fill up, and hold the answers up.
-    log = (lambda line: click.echo(visible(line), err=True)) if sys.stderr.isatty() else None
+    is_logged = sys.stderr.isatty() and not program
+    log = (lambda line: click.echo(visible(line), err=True)) if is_logged else None
     replay = Replay(offers, speed, Faults(**faults), log)
+    port = port if port is not None else 0 if program else _DEFAULT_PORT
+
+    async def serve(certificate: Certificate) -> int:
+        async with listening(replay.handle, host, port, certificate.path) as url:
+            if not program:
+                dialects = {offer.dialect for offer in offers}
+                variables = pointing.variables_for_replay(url, dialects) | certificate.variables
+                await _until_stopped(f"{plural(len(offers), 'exchange')} at {url}", variables)
+                return 0
+            running = Program(program, pointing.variables_for_replay(url) | certificate.variables)
+            return await asyncio.to_thread(running.wait)
+
     with certificate_for(host, wanted=tls) as certificate:
-        asyncio.run(_serve(replay, host, port, certificate, len(offers)))
+        raise click.exceptions.Exit(asyncio.run(serve(certificate)))
 
 
-async def _serve(
-    replay: "Replay", host: str, port: int, certificate: Certificate, count: int
-) -> None:
+async def _until_stopped(what: str, variables: dict[str, str]) -> None:
     import asyncio
-
-    from inspector.net.server import listening
 
     stopped = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-    async with listening(replay.handle, host, port, certificate.path) as url:
-        click.echo(f"Serving {plural(count, 'exchange')} at {url} (Ctrl-C stops)")
-        for line in common.exports(certificate.variables):
-            click.echo(line)
-        await stopped.wait()
+    click.echo("\n".join([f"Serving {what} (Ctrl-C stops)", *common.exports(variables)]))
+    await stopped.wait()

@@ -17,7 +17,6 @@ _TOKEN = re.compile(
     r'|(?P<word>[^\s"{}\[\],:<]+)'
 )
 _UNIT = re.compile(r"\\u[0-9a-fA-F]{4}|\\.|.", re.DOTALL)
-_PLAIN = re.compile(r"[^ ]")
 _LITERAL = re.compile(r"true|false|null|-?[\d.]+(?:[eE][-+]?\d+)?")
 _ENUM = re.compile(r'"[\w.:/@-]{0,80}"')
 _PROTOCOL_KEYS = frozenset((
@@ -83,6 +82,8 @@ class Scrubber:
 
     def scrub(self, data: bytes, tool_input: InputState | None = None) -> bytes:
         """`tool_input` carries on from the last fragment of the call that this event belongs to."""
+        if not data.strip():
+            return data
         stack: list[tuple[str, bool]] = []
         key = ""
 
@@ -118,9 +119,9 @@ class Scrubber:
         return _TOKEN.sub(replace, text).encode(errors="surrogateescape")
 
     def fill(self, text: str) -> str:
-        """Text with nothing left of it but its spaces and its length in bytes."""
+        """Text with nothing left of it but its line ends and its length in bytes."""
         if text.isascii() and "\\" not in text:
-            return _PLAIN.sub(self.letter, text) if text.isprintable() else self._units(text)
+            return self.letter * len(text) if text.isprintable() else self._units(text)
         if self._keeps_garbling and (found := GARBLED.search(text)):
             return self._units(text[: found.start()]) + found[0] + self._units(text[found.end() :])
         return self._units(text)
@@ -168,7 +169,7 @@ class Scrubber:
             return unit if code in (0xFFFD, 0x0A) else f"\\u{ord(self.letter):04x}"
         if len(unit) == 2:
             return unit if unit[1].isascii() else "\\" + self._unit(unit[1])
-        if unit <= " " or unit == "\ufffd":
+        if unit < " " or unit == "\ufffd":
             return unit
         if "\udc80" <= unit <= "\udcff":
             return "\udcff"

@@ -1,7 +1,9 @@
-"""The variables that point a vendor's SDK at the proxy."""
+"""The variables that point a vendor's SDK at the proxy or at `serve`."""
 
+from collections.abc import Container
 from urllib.parse import urlsplit
 
+from inspector.dialects import Dialect
 from inspector.errors import InspectorError
 from inspector.net.credentials import is_trusted
 from inspector.net.http import check_url, is_loopback
@@ -46,3 +48,15 @@ def variables_for(providers: list[Provider], upstream: str, proxy: str) -> dict[
         path = (prefix or "/v1") if provider.base.endswith("/v1") else prefix.removesuffix("/v1")
         variables[provider.base_variables[0]] = proxy + path
     return variables
+
+
+def variables_for_replay(
+    url: str, dialects: Container[Dialect | None] | None = None
+) -> dict[str, str]:
+    """For the SDKs of these dialects; by default for all, so that no request reaches a vendor."""
+    providers = [
+        each
+        for each in all_providers().values()
+        if each.base_variables and (dialects is None or each.dialect in dialects)
+    ]
+    return variables_for(providers, url, url)

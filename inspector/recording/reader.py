@@ -41,6 +41,7 @@ class RecordingSource(Source):
         self._runs: dict[int, array[int]] = {}
         self._latest = 1
         self._size_when_torn = 0
+        self._decoded_to = 0
 
     def scan(self) -> bool:
         size, start = self._size(), self._scanned
@@ -80,6 +81,8 @@ class RecordingSource(Source):
                 else:
                     break
             records = list(filter(None, map(lines.decode, raw)))
+            if raw:
+                self._decoded_to = position
             if records or budget > 0:
                 yield records
 
@@ -92,7 +95,7 @@ class RecordingSource(Source):
         return False
 
     def progress(self, number: int, given: int) -> float:
-        return self._scanned / max(1, self._size())
+        return self._decoded_to / max(1, self._size())
 
     def _size(self) -> int:
         return os.fstat(self._file.fileno()).st_size

@@ -21,7 +21,7 @@ _SMALLEST_BUFFER = 3500
 _FEWEST_EVENTS = 8
 _FEWEST_DELTAS = 8
 _LATE = 0.2
-_MOST_READS = 5000
+MOST_READS = 5000
 
 
 class Burst(Struct):
@@ -35,7 +35,7 @@ def bursts_of(stream: "Stream") -> list[Burst]:
     """The stream's first reads, grouped by time."""
     body = stream.events.body
     bursts: list[Burst] = []
-    for time, end in zip(body.read_times[:_MOST_READS], body.read_ends, strict=False):
+    for time, end in zip(body.read_times[:MOST_READS], body.read_ends, strict=False):
         if bursts and time - bursts[-1].ended <= _SAME_BURST:
             bursts[-1].ended, bursts[-1].end = time, end
         else:

@@ -23,7 +23,8 @@ _NOTABLE_SECONDS, _NOTABLE_SHARE = 0.02, 0.2
 
 
 class Difference(Struct, frozen=True):
-    # blocks, text, tool input, signature, citations, ending | ids, usage, events, headers, timing
+    # blocks, text, tool input, signature, citations, ending
+    # ids, usage, events, headers, timing, findings
     area: str
     is_content: bool
     message: str
@@ -121,7 +122,7 @@ def _aligned(
 def differences(a: Stream, b: Stream) -> list[Difference]:
     found = [each for left, right in paired(a, b) for each in _of_pieces(left, right)]
     found += [*_of_endings(a, b), *_of_usage(a, b), *_of_events(a, b)]
-    return [*found, *_of_headers(a, b), *_of_timing(a, b)]
+    return [*found, *_of_headers(a, b), *_of_timing(a, b), *_of_findings(a, b)]
 
 
 def _of_pieces(a: Piece | None, b: Piece | None) -> Iterator[Difference]:
@@ -252,6 +253,18 @@ def _of_timing(a: Stream, b: Stream) -> Iterator[Difference]:
     if min(bursts) and max(bursts) >= 2 * min(bursts):
         message = f"it arrived in {plural(bursts[0], 'burst')}, and now in {bursts[1]}"
         yield Difference("timing", False, message, *bursts)
+
+
+def _of_findings(a: Stream, b: Stream) -> Iterator[Difference]:
+    old, new = (
+        {f.rule.name: f for f in reversed(side.findings()) if f.severity != "note"}
+        for side in (a, b)
+    )
+    for name in sorted(old.keys() - new.keys()):
+        yield Difference("findings", False, f"{name} is gone", name, None, old[name].event)
+    for name in sorted(new.keys() - old.keys()):
+        message = f"{name} is new: {shorten(new[name].text, 200)}"
+        yield Difference("findings", False, message, None, name, None, new[name].event)
 
 
 def _changed(area: str, what: str, old: Json, new: Json) -> Difference:

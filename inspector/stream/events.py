@@ -1,7 +1,9 @@
 """A body as events: framing, detecting the dialect, and a compact index of where each lies."""
 
+import re
 from array import array
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -18,6 +20,9 @@ from inspector.wire.sse import SseFramer
 
 # Pings and a gateway's own events may come first, so detection looks at this many.
 _DECIDING_EVENTS = 64
+_BATCH_BYTES = 64 * 1024
+# A framer knows only the last of these, so events that have them are framed one by one.
+_OWN_FIELDS = re.compile(rb"[\r\n](?:\xef\xbb\xbf)?(?:id|retry)")
 
 
 class Event(Struct, frozen=True):
@@ -98,17 +103,29 @@ class Events:
 
     def __getitem__(self, number: int) -> Event:
         raw = self.body.slice(self.offsets[number - 1], self.ends[number - 1])
-        name, data, id, retry = "", raw, None, None
-        framer = framer_for(raw) if raw[:1] != b"{" else None
-        if framer:
-            frames = Frames()
-            framer.feed(raw, frames)
-            if isinstance(framer, SseFramer):
-                framer.feed(b"\n\n", frames)
-                id, retry = framer.last_id.decode(errors="replace") or None, framer.retry
-            name, data = (frames.names[0], frames.data[0]) if frames.data else ("", b"")
-        payload = self.decoder.dialect.unwrap(jsontext.decode_or_none(data))
-        return Event(name, raw, data, payload, id, retry)
+        framer, frames = _framed_again(raw)
+        name, data = (frames.names[0], frames.data[0]) if frames.data else ("", b"")
+        if isinstance(framer, SseFramer):
+            id = framer.last_id.decode(errors="replace") or None
+            return Event(name, raw, data, self._payload(data), id, framer.retry)
+        data = data if framer else raw
+        return Event(name, raw, data, self._payload(data))
+
+    def __iter__(self) -> Iterator[Event]:
+        """In order. Framing many at once is several times as fast as one by one."""
+        first = 0
+        while first < len(self):
+            start = self.offsets[first]
+            stop = max(first + 1, bisect_right(self.ends, start + _BATCH_BYTES, hi=len(self)))
+            raw = self.body.slice(start, self.ends[stop - 1])
+            frames = _framed_again(raw)[1]
+            if len(frames.data) != stop - first or _OWN_FIELDS.search(b"\n" + raw):
+                yield from map(self.__getitem__, range(first + 1, stop + 1))
+            else:
+                bounds = zip(self.offsets[first:stop], self.ends[first:stop], strict=True)
+                for name, data, (at, end) in zip(frames.names, frames.data, bounds, strict=True):
+                    yield Event(name, raw[at - start : end - start], data, self._payload(data))
+            first = stop
 
     def containing(self, offset: int) -> int:
         """The last event that begins at or before an offset, or 0."""
@@ -129,6 +146,9 @@ class Events:
         """When an event arrived, on the recording's clock."""
         closing = self.framer.closing_byte if self.framer else 0
         return self.body.time_of(self.ends[number - 1] + closing)
+
+    def _payload(self, data: bytes) -> Json:
+        return self.decoder.dialect.unwrap(jsontext.decode_or_none(data))
 
     def _take(self, frames: Frames) -> None:
         if frames.data or frames.flaws:
@@ -157,3 +177,11 @@ class Events:
                 self.decoder.take(earlier)
         if dialect or len(frames.data) >= allowed or len(self._undecided) > 10 * _DECIDING_EVENTS:
             self._undecided = None
+
+
+def _framed_again(raw: bytes) -> tuple[Framer | None, Frames]:
+    """Whole events from the middle of a body. The members of a JSON array have no framing."""
+    framer, frames = framer_for(raw) if raw[:1] != b"{" else None, Frames()
+    if framer:
+        framer.feed(raw + b"\n\n" * isinstance(framer, SseFramer), frames)
+    return framer, frames

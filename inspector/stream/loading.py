@@ -1,12 +1,15 @@
 """From a source to streams, a slice at a time or all at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from inspector.dialects import DIALECTS
 from inspector.errors import InspectorError
-from inspector.recording.source import Source
+from inspector.recording.source import SLICE_BYTES, Source
 from inspector.stream.stream import Stream
 from inspector.text import plural
+
+# Is told how much of a long exchange has been read, from 0 to 1.
+Progress = Callable[[float], None]
 
 
 class Follower:
@@ -42,25 +45,31 @@ class Follower:
         return self.source.progress(self.stream.number, self.stream.events.body.size)
 
 
-def load(source: Source, number: int, dialect: str | None = None) -> Stream:
+def load(
+    source: Source, number: int, dialect: str | None = None, report: Progress | None = None
+) -> Stream:
     """An exchange as far as it has been written."""
     follower = Follower(source, number, dialect)
     while follower.pump():
-        pass
+        if report and follower.stream.events.body.size > SLICE_BYTES:
+            report(follower.progress)
     return follower.stream
 
 
 def load_streams(
-    source: Source, exchange: int | None = None, dialect: str | None = None
+    source: Source,
+    exchange: int | None = None,
+    dialect: str | None = None,
+    report: Progress | None = None,
 ) -> Iterator[Stream]:
     """One exchange, or each that asked for a stream or got one."""
     source.scan_all()
     if exchange is not None:
-        yield load(source, check_number(source, exchange), dialect)
+        yield load(source, check_number(source, exchange), dialect, report)
         return
     found = False
     for number in source.numbers:
-        if (stream := load(source, number, dialect)).is_streamed:
+        if (stream := load(source, number, dialect, report)).is_streamed:
             found = True
             yield stream
     if not found:

@@ -1,7 +1,8 @@
 """Silences: a stall, told apart from a pause that the content explains."""
 
-from itertools import compress, count, pairwise, repeat
-from operator import ge, sub
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from inspector.assembly import Block
@@ -22,7 +23,7 @@ _LOOK_BACK = 50
 
 
 class Pace:
-    """Looks at each read and each ping once, so that following a live stream stays cheap."""
+    """Looks at no read or ping twice, so that following a live stream stays cheap."""
 
     def __init__(self) -> None:
         self._reads = 0
@@ -33,7 +34,8 @@ class Pace:
         reads = len(stream.events.body.read_times)
         if not reads or not len(stream.events):
             return
-        if stream.closed or reads >= 2 * self._buffering_judged_at:
+        judged = self._buffering_judged_at
+        if stream.closed or (reads >= 2 * judged and judged < buffering.MOST_READS):
             self._buffering_judged_at = reads
             buffering.judge(stream)
         self._silences(stream)
@@ -41,9 +43,7 @@ class Pace:
 
     def _silences(self, stream: "Stream") -> None:
         events, body = stream.events, stream.events.body
-        times = body.read_times[self._reads :]
-        gaps = map(sub, times[1:], times)
-        for read in compress(count(self._reads), map(ge, gaps, repeat(_SILENCE))):
+        for read in _before_silences(body.read_times, self._reads):
             before = events.arrived_by(body.read_ends[read])
             if before == len(events) and not stream.closed:
                 self._reads = read
@@ -67,6 +67,13 @@ class Pace:
             if pings[last] == last_event and not (stream.closed or reported):
                 return
             self._pings = last + 1
+
+
+def _before_silences(times: Sequence[float], read: int) -> Iterator[int]:
+    """The reads from this one on that a silence follows. None fits inside a shorter stretch."""
+    while (read := bisect_left(times, times[read] + _SILENCE, read + 1)) < len(times):
+        if times[read] - times[read - 1] >= _SILENCE:
+            yield read - 1
 
 
 def _silence(stream: "Stream", before: int, length: float) -> None:

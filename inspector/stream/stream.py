@@ -151,11 +151,10 @@ class Stream:
             return document if isinstance(document, dict) else {}
         if self.dialect.is_json:
             return self.events.decoder.fold.message(complete_only=complete_only)
-        events = (self.events[number] for number in range(1, len(self.events) + 1))
         return {
             "events": [
                 {"event": event.name or "message", "data": event.data.decode(errors="replace")}
-                for event in events
+                for event in self.events
             ]
         }
 

@@ -18,6 +18,7 @@ from inspector.tui.panes.canvas import Canvas
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.screens.opening import screen_for
 from inspector.tui.session import Session
+from inspector.wire import jsontext
 
 
 class InspectorApp(App[None]):
@@ -78,6 +79,11 @@ class InspectorApp(App[None]):
             self.notify(visible(text), severity="error", timeout=12, markup=False)
         else:
             self.notify(visible(text), timeout=3, markup=False)
+
+    def copy_value(self, what: str, value: jsontext.Json) -> None:
+        text = value if isinstance(value, str) else jsontext.dumps(value, indent=2)
+        self.copy_to_clipboard(text.encode(errors="backslashreplace").decode())
+        self.tell(f"Copied the {what}.")
 
     def watch_capture(self, session: Session) -> None:
         """Pass on what a session's capture process reports, and stop it on exit."""

@@ -89,6 +89,9 @@ def _run(first: Callable[[], Screen[None]], capturing: Session | None = None) ->
         app.call_later(app.watch_capture, capturing)
     # What is imported by now lives for good. Left in, it would make each full collection slow.
     gc.freeze()
+    # A collection holds the UI up for as long as its generation is large, so the young ones are
+    # kept small, and the full one rare.
+    gc.set_threshold(30_000, 1, 100)
     app.run()
     if app.return_code:
         raise SystemExit(2)

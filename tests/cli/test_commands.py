@@ -1,14 +1,21 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
+import click
 import pytest
 
 from inspector.cli import COMMANDS
+from inspector.importers import open_path
 from inspector.rules import RULES
+from inspector.stream.loading import load_streams
+from tests.bench import inputs
 from tests.support import scripts
-from tests.support.servers import run
+from tests.support.servers import INSPECTOR, run
 from tests.support.streams import DATA, RECORDINGS
+from tests.support.terminal import Terminal
 
 FAULT = DATA / "faults" / "anthropic--delta-before-block-start.sse"
 TEXT = RECORDINGS / "text.jsonl"
@@ -102,7 +109,7 @@ def test_diff_exits_1_only_when_content_differs():
     same = run("diff", "--json", TEXT, RECORDINGS / "text-buffered.jsonl")
     assert (same.returncode, {each["area"] for each in json.loads(same.out)["differences"]}) == (
         0,
-        {"timing"},
+        {"timing", "findings"},
     )
     other = run("diff", RECORDINGS / "thinking.jsonl", RECORDINGS / "thinking-omitted.jsonl")
     assert (other.returncode, "The content differs." in other.out) == (1, True)
@@ -147,3 +154,36 @@ def test_the_api_and_the_capture_process_do_not_import_textual(tmp_path):
     script = "import sys, inspector, inspector.net.worker, inspector.net.proxy\n"
     script += "print(inspector.check(sys.argv[1]).verdict, 'textual' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "ok False\n"
+
+
+def test_slow_reading_shows_progress_on_a_terminal_and_erases_it(tmp_path):
+    os.mkfifo(slow := tmp_path / "slow.sse")
+    with Terminal([*INSPECTOR, "check", slow]) as terminal:
+        terminal.wait_for("inspector: reading slow.sse… 1 s")
+        slow.write_bytes(scripts.weather("anthropic"))
+        shown = b""
+        while b"20 events" not in shown:
+            more = terminal.read(30)
+            assert more
+            shown += more
+    assert b"inspector:" not in shown.rpartition(b"\r\x1b[K")[2] and b"\r\x1b[K" in shown
+
+
+def test_a_long_exchange_reports_how_far_it_is_read(tmp_path):
+    path, shares = Path(inputs.recording(tmp_path, 20_000)), []
+    assert next(load_streams(open_path(path), report=shares.append)).verdict == "ok"
+    assert shares == sorted(shares) and shares[0] < 0.3 and shares[-1] == 1
+
+
+@pytest.mark.parametrize("command", ["check", "diff"])
+def test_reports_fit_a_narrow_terminal_and_keep_their_words(command, monkeypatch):
+    monkeypatch.chdir(RECORDINGS)
+    arguments = [command, "tool-cut-by-max-tokens.jsonl", "nginx-gzip.jsonl"]
+    with Terminal([*INSPECTOR, *arguments], size=(70, 24)) as terminal:
+        shown = click.unstyle(b"".join(iter(lambda: terminal.read(30), b"")).decode())
+    assert max(map(len, shown.splitlines())) <= 70
+
+    def words(text):
+        return " ".join(line for line in text.splitlines() if " | " not in line).split()
+
+    assert words(shown) == words(run(*arguments).out)

@@ -124,3 +124,10 @@ def test_a_curl_command_sends_the_same_request_and_runs_nothing(upstream, tmp_pa
 def test_a_vendors_variable_is_named_only_for_its_own_host():
     request = Request("POST", "https://api.anthropic.com/v1/messages", [("x-api-key", KEY)], b"{}")
     assert '"$ANTHROPIC_API_KEY"' in curl_command(Redactor().request(request))
+
+
+def test_anonymizing_hides_the_lengths_of_words():
+    data = exported(open_path(RECORDINGS / "text.jsonl"), "recording", anonymize=True)
+    asked = open_bytes([data]).exchange(1).request.json()["messages"][0]["content"]
+    assert asked == "x" * len("Why is the sky blue?")
+    assert set(inspector.assemble(data)["content"][0]["text"]) == {"x"}

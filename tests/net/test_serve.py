@@ -3,6 +3,7 @@ import json
 import shutil
 import socket
 import subprocess
+import sys
 
 import httpx
 import pytest
@@ -15,8 +16,8 @@ from inspector.recording.records import End, Request, Response
 from inspector.recording.writer import encode_recording
 from tests.support import scripts
 from tests.support.scripts import Message, Part
-from tests.support.servers import CUT, SSE, listening, run, wait_until
-from tests.support.streams import RECORDINGS, decode, mismatches, rules
+from tests.support.servers import CUT, INSPECTOR, KEY, SSE, listening, run, wait_until
+from tests.support.streams import RECORDINGS, ROOT, decode, mismatches, rules
 
 ARRAY = json.dumps([chunk for _, chunk in scripts.gemini(scripts.WEATHER)], indent=1).encode()
 BODIES = {dialect: scripts.weather(dialect) for dialect in scripts.EVENTS} | {"array": ARRAY}
@@ -158,3 +159,28 @@ def test_buffering_is_seen_through_a_real_nginx(upstream, tmp_path, settings, fo
         finally:
             nginx.terminate()
     assert [finding["rule"] for finding in json.loads(done.out)["findings"]] == found
+
+
+@pytest.mark.parametrize(("fault", "status"), [((), 0), (("--cut-after", "5"), 1)])
+def test_a_command_is_pointed_at_the_replay_and_gives_its_status(fault, status, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    script = "import sys; sys.tracebacklimit = 0; from tests.support import sdks; "
+    script += "print(sdks.CALLS['anthropic']())"
+    options = ("--speed", "0", *fault, "--", sys.executable, "-c", script, "--speed")
+    done = run("serve", RECORDINGS / "text.jsonl", *options, cwd=ROOT)
+    assert (done.returncode, "Sunlight" in done.out) == (status, not status), done.err
+    assert ("incomplete chunked read" in done.err) == bool(status)
+
+
+def test_a_command_that_is_missing_is_named():
+    done = run("serve", RECORDINGS / "text.jsonl", "--", "no-such-program")
+    assert (done.returncode, "cannot run no-such-program" in done.err) == (127, True)
+
+
+def test_it_prints_the_variables_for_the_dialects_on_offer():
+    command = [*INSPECTOR, "serve", RECORDINGS / "tool-call-openai-chat.jsonl", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        url = process.stdout.readline().split()[4]
+        process.terminate()
+        exports = process.stdout.read()
+    assert f"export OPENAI_BASE_URL={url}/v1\n" in exports and "ANTHROPIC" not in exports

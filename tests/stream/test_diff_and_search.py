@@ -46,7 +46,11 @@ def test_text_cut_into_other_deltas_is_the_same():
     ],
 )
 def test_one_change_is_one_difference(old, new, area, words):
-    (found,) = differences(decode(GOOD), decode(GOOD.replace(old, new)))
+    (found,) = (
+        each
+        for each in differences(decode(GOOD), decode(GOOD.replace(old, new)))
+        if each.area != "findings"
+    )
     assert (found.area, found.is_content) == (area, area != "usage")
     assert words in found.message
 
@@ -84,3 +88,11 @@ def test_what_litellm_changed_and_nothing_else(name, changes):
 def test_search_finds_text_across_deltas_and_in_the_bytes(query, after, backwards, event):
     stream = claude(Part("text", ["Hello ", "wor", "ld"]))
     assert next(filter(None, search(stream, query, after, backwards=backwards)), None) == event
+
+
+def test_a_finding_that_comes_or_goes_is_named_with_its_event():
+    reused = decode(GOOD.replace(b'"index":2', b'"index":1'))
+    (new,) = (each for each in differences(decode(GOOD), reused) if each.area == "findings")
+    assert (new.a, new.b, new.is_content) == (None, "index-reused", False)
+    assert reused.kind_of(new.event_b) == "content_block_start"
+    assert differences(reused, decode(GOOD))[-1].message == "index-reused is gone"

@@ -27,6 +27,7 @@ def use_fully(stream):
         summarize(stream, event)
         explain.line_for(stream, event)
     timing_of(stream)
+    assert list(stream.events) == [stream.events[n + 1] for n in range(len(stream.events))]
     assert not differences(stream, stream)
 
 
@@ -95,8 +96,7 @@ def survives_wrong_types(dialect, events, most):
 
 
 def events_of(stream):
-    decoded = (stream.events[number] for number in range(1, len(stream.events) + 1))
-    return [(event.name, event.payload or event.data.decode()) for event in decoded]
+    return [(event.name, event.payload or event.data.decode()) for event in stream.events]
 
 
 @each_dialect

@@ -16,6 +16,7 @@ from inspector.tui.screens.composer import ComposerScreen
 from inspector.tui.screens.diff import DiffScreen
 from inspector.tui.screens.home import HomeScreen
 from inspector.tui.session import Session
+from inspector.tui.shelf import BUNDLED
 from tests.support import scripts
 from tests.support.servers import HANG, INSPECTOR, KEY, wait_until
 from tests.support.streams import DATA, RECORDINGS, decode, opened
@@ -150,12 +151,15 @@ async def test_the_list_of_exchanges_is_live_and_can_be_filtered(tmp_path):
 @in_a_loop
 async def test_export_from_the_panes(tmp_path):
     async with running(DATA / "captures" / "devtools-full.har", exchange=2) as pilot:
-        await pilot.press("ctrl+s", "tab", "tab", "space", "tab")
+        await pilot.press("ctrl+s")
+        await shows(pilot, "[ ] Not anonymized")
         pilot.app.focused.value = str(tmp_path / "bug.jsonl")
+        await pilot.press("down", "down", "tab")
+        await shows(pilot, "[x] Anonymized")
         await pilot.press("enter")
         await shows(pilot, "Saved")
-    assert inspector.check(tmp_path / "bug.jsonl").verdict == "failed"
-    assert "get_weather" not in (tmp_path / "bug.jsonl").read_text()
+    assert inspector.check(tmp_path / "bug.har").verdict == "failed"
+    assert "get_weather" not in (tmp_path / "bug.har").read_text()
 
 
 @in_a_loop
@@ -221,3 +225,21 @@ def test_no_record_covers_a_request_that_is_sent_again_from_the_proxy(upstream):
         terminal.time_of("s", '"stream"')
         terminal.time_of("\x13", "#2")
     assert len(upstream.seen) == 2 and not saved_folder().exists()
+
+
+@in_a_loop
+async def test_home_says_what_each_bundled_recording_shows():
+    assert set(BUNDLED) == {path.stem for path in RECORDINGS.iterdir()}
+    async with running(HomeScreen, (120, 50)) as pilot:
+        await shows(pilot, "✓ ok buffered-in-blocks")
+        await shows(pilot, "✗ failed truncated-tool-input")
+        assert BUNDLED["cut"] in screen_text(pilot.app) and "rename" not in screen_text(pilot.app)
+
+
+@in_a_loop
+async def test_the_findings_open_on_the_one_at_the_cursor_and_fit_their_dialog():
+    async with running(DATA / "captures" / "devtools-full.har", exchange=2) as pilot:
+        await pilot.press("!")
+        await shows(pilot, "▶ ✗ error[truncated-tool-input]")
+        table = pilot.app.screen.query_one("Table")
+        assert table.lines == len(table.shown) and "note[tidied]" in text_of(table)

@@ -2,11 +2,12 @@ import itertools
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inspector.wire.frames import Frames
 from inspector.wire.sse import SseFramer, encode_event
+from tests.support.streams import decode
 
 BOM = b"\xef\xbb\xbf"
 TOKENS = [
@@ -94,3 +95,11 @@ def test_frames_know_their_place():
 def test_id_persists_and_retry_takes_only_digits():
     framer, _ = framed(b"id: 7\nretry: 20\ndata: a\n\nid: 8\0\nretry: +5\ndata: b\n\nid: 9\n")
     assert (framer.last_id, framer.retry) == (b"7", 20)
+
+
+@settings(max_examples=60)
+@given(bodies, st.sampled_from([1, 7270]))
+def test_events_read_in_order_equal_those_read_one_by_one(body, repeats):
+    events = decode(b"data: 0\n\n" * repeats + body + b"retry: 5\ndata: 1\n\n"[: len(body)]).events
+    numbers = range(max(0, len(events) - 40), len(events))
+    assert list(events)[numbers.start :] == [events[n + 1] for n in numbers]

@@ -9,6 +9,7 @@ from itertools import islice
 
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Size
 
 from inspector.tui.panes.canvas import Canvas
 from inspector.tui.rows import Row
@@ -51,6 +52,15 @@ class Pager(Canvas, can_focus=True):
             found = list(islice(self._walk(self.top, 1), self.lines))
         self._laid_out.clear()
         return [row for _, row in found] or self.placeholder()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """For `height: auto`. Only as many rows are laid out as the screen could hold."""
+        laid_out_for, self.columns = self.columns, width
+        self._laid_out.clear()
+        height = sum(1 for _ in islice(self._walk((0, 0, 0), 1), viewport.height))
+        self._laid_out.clear()
+        self.columns = laid_out_for
+        return max(1, height)
 
     def page_rows(self, section: int, page: int) -> list[Row]:
         """`rows`, remembered until the next paint."""

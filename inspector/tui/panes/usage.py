@@ -16,7 +16,6 @@ from inspector.tui.rows import Row, Span, fit, row, width_of
 from inspector.tui.view import View
 
 _LEVELS = "▁▂▃▄▅▆▇█"
-_LABEL_WIDTH = 11
 _UNTIMED = "TTFT and other timing unknown: this source has no arrival times."
 _MOST_BARS = 6
 _ROOM_FOR_SPACE = 14
@@ -46,11 +45,6 @@ class UsagePane(Pane):
             return name, pending if time is None else duration(time)
 
         first = [moment("TTFT", timing.first_token), moment("first text", timing.first_text)]
-        early = [
-            ("connect", timing.connect),
-            ("headers", timing.headers),
-            ("first byte", timing.first_byte),
-        ]
         space = [Row()] * (self.lines >= _ROOM_FOR_SPACE)
         rate = tokens_a_second(stream, cursor)
         found = _flowed(self._token_facts(usage), width)
@@ -59,7 +53,10 @@ class UsagePane(Pane):
         if is_timed and cursor:
             found += [*space, *_waterfall(stream, cursor, timing, width), *space]
             found += _gaps(gaps_of(stream, cursor), width)
-        facts = [(name, duration(time)) for name, time in early]
+        # These come before any event, so only a live stream can still be waiting for them.
+        early = moment if not (stream.closed or self.view.count) else _measured
+        facts = [_measured("connect", timing.connect), early("headers", timing.headers)]
+        facts.append(early("first byte", timing.first_byte))
         facts.append(("tokens/s", "unknown" if rate is None else f"{rate:,.0f}"))
         if is_timed or stream.moments:
             found += space + _flowed(facts, width)
@@ -85,6 +82,10 @@ class UsagePane(Pane):
         return [*facts, ("cost", "≈" * (cost is not None) + dollars(cost))]
 
 
+def _measured(name: str, time: float | None) -> Fact:
+    return name, duration(time)
+
+
 def _flowed(facts: list[Fact], width: int) -> list[Row]:
     lines: list[list[Span]] = [[]]
     for name, value in facts:
@@ -95,11 +96,17 @@ def _flowed(facts: list[Fact], width: int) -> list[Row]:
     return [row(*line) for line in lines]
 
 
+def _columns(width: int) -> tuple[int, int]:
+    """The widths of a chart's labels and of its bars."""
+    labels = min(max(11, width // 4), 28)
+    return labels, max(1, width - labels - 2)
+
+
 def _waterfall(stream: Stream, cursor: int, timing: Timing, width: int) -> list[Row]:
     blocks = stream.assembly.blocks
     begun = stream.assembly.blocks_begun(cursor)
     now, whole = stream.time_of(cursor) or 0, stream.time_of(len(stream.events))
-    room = width - _LABEL_WIDTH - 2
+    label_width, room = _columns(width)
     if not whole or whole <= 0 or room < 4:
         return []
 
@@ -108,7 +115,7 @@ def _waterfall(stream: Stream, cursor: int, timing: Timing, width: int) -> list[
         length = max(1, min(room, round(end / whole * room)) - left)
         rest = ("·" * (room - left - length), "faint")
         spans = [("·" * left, "faint"), (fill[0] * length, fill[1]), rest]
-        return row((f" {fit(label, _LABEL_WIDTH)} ", fill[1]), *spans, target=target)
+        return row((f" {fit(label, label_width)} ", fill[1]), *spans, target=target)
 
     def block_bar(block: Block) -> Row:
         last = min(cursor, block.last_event if block.closed else cursor)
@@ -124,7 +131,7 @@ def _waterfall(stream: Stream, cursor: int, timing: Timing, width: int) -> list[
 def _gaps(gaps: Sequence[float], width: int) -> list[Row]:
     if not gaps:
         return []
-    ordered, room = sorted(gaps), max(1, width - _LABEL_WIDTH - 2)
+    ordered, (label_width, room) = sorted(gaps), _columns(width)
     each = -(-len(gaps) // room)
     # Each column shows the longest of its gaps, so that no stall hides in an average.
     peaks = (max(gaps[at : at + each]) for at in range(0, len(gaps), each))
@@ -132,6 +139,6 @@ def _gaps(gaps: Sequence[float], width: int) -> list[Row]:
     figures = [("median", 0.5), ("p95", 0.95), ("max", 1.0)]
     facts = [(name, duration(percentile(ordered, share))) for name, share in figures]
     return [
-        row((f" {'gaps':<{_LABEL_WIDTH}} ", "muted"), (line, "primary")),
+        row((f" {'gaps':<{label_width}} ", "muted"), (line, "primary")),
         *_flowed(facts, width),
     ]

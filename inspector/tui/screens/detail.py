@@ -53,8 +53,7 @@ class DetailScreen(Dialog[None]):
         self._fill(event.node)
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(jsontext.dumps(self.value, indent=2))
-        self.notify("Copied.")
+        self.inspector.copy_value("value", self.value)
 
     def _fill(self, node: TreeNode[_Stretch]) -> None:
         if node.children or node.data is None:

@@ -1,7 +1,7 @@
 """The frame of every dialog, and the two smallest: a question and a line to type."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -12,6 +12,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from inspector.text import visible, visible_lines
+
+if TYPE_CHECKING:
+    from inspector.tui.app import InspectorApp
 
 T = TypeVar("T")
 
@@ -30,6 +33,7 @@ class Dialog(ModalScreen[T | None]):
     }
     Dialog.tall > Vertical { height: 92%; }
     Dialog.small > Vertical { max-width: 78; padding: 1 2; }
+    Dialog Table, Dialog Prose { height: auto; max-height: 84vh; }
     Dialog .advice { color: $text-muted; }
     Dialog Input, Dialog TextArea { background: $surface; }
     Dialog VerticalScroll, Dialog Tree { scrollbar-size-vertical: 1; background: $background; }
@@ -41,6 +45,10 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__(classes=classes)
         self._title = title
+
+    @property
+    def inspector(self) -> "InspectorApp":
+        return cast("InspectorApp", self.app)
 
     def content(self) -> Iterable[Widget]:
         raise NotImplementedError

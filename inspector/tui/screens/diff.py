@@ -19,7 +19,7 @@ from inspector.tui.view import MoveCursor, View
 
 class DiffScreen(BaseScreen):
     DEFAULT_CSS = """
-    DiffScreen Table { height: 30%; max-height: 14; }
+    DiffScreen Table { height: auto; max-height: 35%; }
     DiffScreen Container { layout: grid; grid-size: 2 2; grid-rows: 3fr 2fr; height: 1fr; }
     """
     BINDINGS = [
@@ -28,7 +28,7 @@ class DiffScreen(BaseScreen):
     ]
     HELP_TEXT = (
         "A is on the left and B on the right. A difference marked `!` is one of content; the "
-        "others are of usage, ids, events, headers or timing."
+        "others are of usage, ids, events, headers, timing or findings."
     )
 
     def __init__(self, a: tuple[str, Stream], b: tuple[str, Stream]) -> None:

@@ -23,7 +23,7 @@ class ExplainScreen(Dialog[None]):
             if view.cursor
             else "No event"
         )
-        super().__init__(kind, "tall")
+        super().__init__(kind)
         self._view = view
 
     def content(self) -> Iterable[Widget]:

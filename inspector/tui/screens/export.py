@@ -4,49 +4,76 @@ import asyncio
 from collections.abc import Iterable
 from pathlib import Path
 
+from textual import events
+from textual.binding import Binding
 from textual.widget import Widget
-from textual.widgets import Checkbox, Input, RadioButton, RadioSet
+from textual.widgets import Input
 
 from inspector.errors import InspectorError
 from inspector.exporters import SUFFIXES, export
 from inspector.recording.writer import save
 from inspector.text import visible
+from inspector.tui.panes.canvas import Bar
+from inspector.tui.panes.table import Table
+from inspector.tui.rows import Row, row
 from inspector.tui.screens.dialogs import Dialog, plain
 from inspector.tui.session import Session
 
-_TITLES = {"recording": "Recording", "body": "Bare body", "har": "HAR", "curl": "curl command"}
+_FORMATS = (
+    ("recording", "Recording", "everything, with its times"),
+    ("body", "Bare body", "the response's bytes alone"),
+    ("har", "HAR", "for browsers and HTTP tools"),
+    ("curl", "curl command", "the request, without its key"),
+)
 
 
 class ExportScreen(Dialog[None]):
+    """The name keeps the focus, so that Enter saves whatever was chosen last."""
+
     AUTO_FOCUS = "Input"
-    DEFAULT_CSS = (
-        "ExportScreen RadioSet, ExportScreen Checkbox { margin-top: 1; background: $background; }"
-    )
-    KEYS = "tab next · space choose · enter in the name saves · esc cancel"
+    DEFAULT_CSS = "ExportScreen Table { margin: 1 0; }"
+    BINDINGS = [
+        Binding("up", "format(-1)", "Previous format"),
+        Binding("down", "format(1)", "Next format"),
+        Binding("tab", "anonymize", "Anonymize, or not"),
+    ]
+    KEYS = "↑↓ format · tab anonymize · enter save · esc cancel"
 
     def __init__(self, session: Session, exchange: int) -> None:
         super().__init__(f"Export exchange {exchange}", "small")
         self._session, self._exchange = session, exchange
-        self._stem = f"{session.path.stem if session.path else 'stream'}-{exchange}"
+        self._anonymizes = False
+        stem = f"{session.path.stem if session.path else 'stream'}-{exchange}"
+        self._file_name = Input(visible(stem) + SUFFIXES["recording"], compact=True)
+        self._formats = Table(lambda: len(_FORMATS), _draw_format)
+        self._formats.can_focus = False
+        self._switch = Bar(self._draw_switch)
 
     def content(self) -> Iterable[Widget]:
         yield plain("To a new file named", "advice")
-        yield Input(visible(self._stem) + SUFFIXES["recording"], compact=True)
-        buttons = (
-            RadioButton(title, name == "recording", compact=True) for name, title in _TITLES.items()
-        )
-        yield RadioSet(*buttons, compact=True)
-        yield Checkbox("Anonymize prompts, content and ids", compact=True)
+        yield from (self._file_name, self._formats, self._switch)
 
-    def on_radio_set_changed(self) -> None:
-        name = self.query_one(Input)
-        name.value = (name.value.rpartition(".")[0] or name.value) + SUFFIXES[self._format()]
+    def action_format(self, direction: int) -> None:
+        self._formats.action_scroll_rows(direction)
+
+    def action_anonymize(self) -> None:
+        self._anonymizes = not self._anonymizes
+        self._switch.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._switch:
+            self.action_anonymize()
+
+    def on_table_highlighted(self) -> None:
+        name = self._file_name.value
+        self._file_name.value = (name.rpartition(".")[0] or name) + SUFFIXES[self._format()]
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        path, anonymize = Path(event.value).expanduser(), self.query_one(Checkbox).value
-        self.run_worker(self._save(path, self._format(), anonymize), exclusive=True)
+        self.run_worker(self._save(Path(event.value).expanduser()), exclusive=True)
 
-    async def _save(self, path: Path, format: str, anonymize: bool) -> None:
+    async def _save(self, path: Path) -> None:
+        format, anonymize = self._format(), self._anonymizes
+
         def write() -> None:
             source = self._session.second_source()
             save(export(source, [self._exchange], format, anonymize=anonymize), path)
@@ -57,10 +84,21 @@ class ExportScreen(Dialog[None]):
             await asyncio.to_thread(write)
         except InspectorError as error:
             frame.loading = False
-            self.notify(visible(str(error)), severity="error", markup=False)
+            self._file_name.focus()
+            self.inspector.tell(str(error), is_error=True)
         else:
-            self.app.notify(visible(f"Saved {path}"), markup=False)
+            self.inspector.tell(f"Saved {path}{', anonymized' * anonymize}")
             self.dismiss()
 
     def _format(self) -> str:
-        return list(_TITLES)[self.query_one(RadioSet).pressed_index]
+        return _FORMATS[self._formats.selected][0]
+
+    def _draw_switch(self, _: int) -> list[Row]:
+        if self._anonymizes:
+            return [row(("[x] Anonymized: ", "ok bold"), "prompts, content and ids are replaced")]
+        return [row(("[ ] Not anonymized: ", "bold"), ("prompts and content stay in", "muted"))]
+
+
+def _draw_format(index: int, width: int) -> list[Row]:
+    _, title, more = _FORMATS[index]
+    return [row(f"{title:<14}", (more, "muted"), target=index)]

@@ -16,21 +16,28 @@ class FindingsScreen(Dialog[int]):
     KEYS = "enter go there · esc close"
 
     def __init__(self, view: View) -> None:
-        super().__init__("Findings", "tall")
+        super().__init__("Findings")
         self._view = view
         self._table = Table(
             lambda: len(view.findings), self._draw, "None: nothing is wrong so far."
         )
+        if here := view.at_event.get(view.cursor):
+            self._table.selected = view.findings.index(here)
 
     def content(self) -> Iterable[Widget]:
         yield self._table
 
     def on_mount(self) -> None:
         if not self._view.stream.closed:
-            self.set_interval(0.5, self._table.redraw)
+            self.set_interval(0.5, self._keep_up)
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         self.dismiss(self._view.stream.event_of(self._view.findings[message.index]))
+
+    def _keep_up(self) -> None:
+        self._table.redraw()
+        self._table.clear_cached_dimensions()
+        self._table.refresh(layout=True)
 
     def _draw(self, index: int, width: int) -> list[Row]:
         finding = self._view.findings[index]
@@ -40,4 +47,4 @@ class FindingsScreen(Dialog[int]):
         rows = [row((name, f"{finding.severity} bold"), (f"  {place}", "muted"), target=index)]
         rows += wrapped(finding.text[:2000], width, indent=("  ", ""))
         rows += wrapped(finding.help, width, "muted", indent=("  ", ""))
-        return [*rows, Row()]
+        return [Row()] * bool(index) + rows

@@ -23,7 +23,7 @@ class HelpScreen(Dialog[None]):
     KEYS = "↑↓ scroll · esc close"
 
     def __init__(self, about: BaseScreen) -> None:
-        super().__init__("Help", "tall")
+        super().__init__("Help")
         self._about = about
 
     def content(self) -> Iterable[Widget]:

@@ -2,47 +2,35 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from msgspec import Struct
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from inspector.errors import InspectorError
 from inspector.importers import open_path
-from inspector.recording.folders import bundled_folder, saved_folder
-from inspector.rules import Verdict
-from inspector.stream.listing import Listing
-from inspector.text import size
+from inspector.text import shorten, size
 from inspector.tui.panes import bars
 from inspector.tui.panes.canvas import Bar
 from inspector.tui.panes.table import Table
 from inspector.tui.pumping import start_pump
-from inspector.tui.rows import Row, fit, row
+from inspector.tui.rows import Row, Span, fit, row, width_of
 from inspector.tui.screens.base import BaseScreen
 from inspector.tui.screens.dialogs import Confirm
 from inspector.tui.session import Session
+from inspector.tui.shelf import Shelved, rename, stock
 
+_MOTTO = "See what an LLM stream really sent"
 _ACTIONS = (
     ("demo", "Watch a live stream", "a scripted demo; it needs no key"),
     ("compose", "New request", "a form, a JSON body or a curl command"),
     ("learn", "Learn the protocol", "twelve short lessons"),
     ("open_file", "Open a file", "HAR, cassette, curl output; or just paste a stream"),
 )
-_GRAVEST_FIRST: tuple[Verdict, ...] = ("broken", "failed", "unfinished", "ok")
-
-
-class Shelved(Struct):
-    path: Path
-    is_saved: bool
-    size: int
-    modified: float
-    model: str = ""
-    verdict: Verdict | None = None
-    is_read: bool = False
+_NAME_WIDTH, _ABOUT_WIDTH, _VERDICT_WIDTH = 26, 50, 14
 
 
 class HomeScreen(BaseScreen):
@@ -60,14 +48,18 @@ class HomeScreen(BaseScreen):
         super().__init__()
         self.shelf: list[Shelved] = []
         self.table = Table(lambda: len(_ACTIONS) + len(self.shelf), self._draw)
+        self._title, self._keys = Bar(self._draw_title), self.key_bar()
 
     def compose(self) -> ComposeResult:
-        yield Bar(lambda width: bars.title("See what an LLM stream really sent", "", width))
-        yield self.table
-        yield self.key_bar()
+        yield from (self._title, self.table, self._keys)
 
     def key_hints(self) -> list[tuple[str, str]]:
-        return [("↑↓", "choose"), ("enter", "open"), ("rename", "rename"), ("delete", "delete")]
+        chosen = self._chosen()
+        of_saved = [("rename", "rename"), ("delete", "delete")] * bool(chosen and chosen.is_saved)
+        return [("↑↓", "choose"), ("enter", "open"), *of_saved]
+
+    def on_table_highlighted(self) -> None:
+        self._paint()
 
     def on_screen_resume(self) -> None:
         self._restock()
@@ -109,8 +101,8 @@ class HomeScreen(BaseScreen):
 
     def action_rename(self) -> None:
         if path := self._chosen_saved():
-            rename = partial(self._change, _rename, path)
-            self.ask("Rename", path.stem, "The recording's new name.", rename)
+            accept = partial(self._change, rename, path)
+            self.ask("Rename", path.stem, "The recording's new name.", accept)
 
     def action_delete(self) -> None:
         if path := self._chosen_saved():
@@ -123,10 +115,13 @@ class HomeScreen(BaseScreen):
         except InspectorError as error:
             self.inspector.tell(f"{path.name}: {error}", is_error=True)
 
-    def _chosen_saved(self) -> Path | None:
+    def _chosen(self) -> Shelved | None:
         index = self.table.selected - len(_ACTIONS)
-        if 0 <= index < len(self.shelf) and self.shelf[index].is_saved:
-            return self.shelf[index].path
+        return self.shelf[index] if 0 <= index < len(self.shelf) else None
+
+    def _chosen_saved(self) -> Path | None:
+        if (chosen := self._chosen()) and chosen.is_saved:
+            return chosen.path
         self.inspector.tell("Choose a saved recording first.")
         return None
 
@@ -139,20 +134,25 @@ class HomeScreen(BaseScreen):
 
     def _restock(self) -> None:
         known = {(each.path, each.size): each for each in self.shelf}
-        saved = sorted(_shelved(saved_folder(), is_saved=True), key=lambda each: -each.modified)
-        found = saved + sorted(
-            _shelved(bundled_folder(), is_saved=False), key=lambda each: each.path.stem
-        )
-        self.shelf = [known.get((each.path, each.size), each) for each in found]
+        self.shelf = [known.get((each.path, each.size), each) for each in stock()]
         self.table.select(self.table.selected)
-        steps = (step for each in self.shelf if not each.is_read for step in _read(each))
+        steps = (step for each in self.shelf if not each.is_read for step in each.read())
         busy = [True]
 
         def step() -> bool:
             busy[0] = self.is_current and next(steps, False)
             return busy[0]
 
-        start_pump(self, step, self.table.redraw, lambda: not busy[0])
+        start_pump(self, step, self._paint, lambda: not busy[0])
+
+    def _paint(self) -> None:
+        for canvas in (self._title, self.table, self._keys):
+            canvas.redraw()
+
+    def _draw_title(self, width: int) -> list[Row]:
+        each = self._chosen()
+        facts = [shorten(each.model, 36), size(each.size)] if each else []
+        return bars.title(_MOTTO, " · ".join(filter(None, facts)), width)
 
     def _draw(self, index: int, width: int) -> list[Row]:
         if index < len(_ACTIONS):
@@ -163,51 +163,26 @@ class HomeScreen(BaseScreen):
         at = index - len(_ACTIONS)
         each, heading = self.shelf[at], []
         if at == 0 or self.shelf[at - 1].is_saved != each.is_saved:
-            heading = [
-                Row(),
-                row(
-                    ("Saved recordings" if each.is_saved else "Bundled recordings", "primary bold")
-                ),
-            ]
-        column = min(36, max(8, (width - 35) // 2))
-        verdict, style = bars.verdict_span(each.verdict) if each.verdict else ("", "")
-        date = f"{datetime.fromtimestamp(each.modified):%d %b %H:%M}" if each.is_saved else ""
-        cells = [
-            (fit(each.path.stem, column + 6), ""),
-            (f" {fit(each.model, column - 6)} ", "muted"),
-        ]
-        facts = (f" {date:>12} {size(each.size):>8}", "muted")
-        return [
-            *heading,
-            row(*cells, (fit(verdict, 12), style.replace(" bold", "")), facts, target=index),
-        ]
+            title = "Saved recordings" if each.is_saved else "Bundled recordings"
+            remark = "" if each.is_saved else "  scripted, except llama-cpp"
+            heading = [Row(), row((title, "primary bold"), (remark, "muted"))]
+        return [*heading, row(*_cells(each, width), target=index)]
 
 
-def _shelved(folder: Path, *, is_saved: bool) -> Iterator[Shelved]:
-    for path in folder.glob("*.jsonl"):
-        if path.is_file():
-            status = path.stat()
-            yield Shelved(path, is_saved, status.st_size, status.st_mtime)
-
-
-def _read(shelved: Shelved) -> Iterator[bool]:
-    """Fill in a recording's model and gravest verdict, a slice at a time."""
-    verdicts: dict[int, Verdict] = {}
-    try:
-        listing = Listing(open_path(shelved.path))
-        while (changed := listing.pump()) is not None:
-            for entry in changed:
-                verdicts[entry.number] = entry.verdict
-                shelved.model = shelved.model or entry.model or ""
-            yield True
-    except InspectorError:
-        shelved.model = "(unreadable)"
-    shelved.verdict = min(verdicts.values(), key=_GRAVEST_FIRST.index, default=None)
-    shelved.is_read = shelved.verdict != "unfinished"
-
-
-def _rename(path: Path, name: str) -> None:
-    target = path.with_name(f"{name.removesuffix('.jsonl')}.jsonl")
-    if target.exists() and target != path:
-        raise ValueError(f"{target.name} exists and is never overwritten")
-    path.rename(target)
+def _cells(each: Shelved, width: int) -> list[Span]:
+    name = _NAME_WIDTH + 6 * (width > 100)
+    room = max(8, min(_ABOUT_WIDTH, width - name - _VERDICT_WIDTH))
+    about = each.about
+    if each.is_saved:
+        facts = f" {datetime.fromtimestamp(each.modified):%d %b %H:%M} {size(each.size):>8}"
+        about = fit(each.model, room - len(facts)) + facts
+    cells = [(fit(each.path.stem, name), ""), (f" {fit(about, room)} ", "muted")]
+    if entry := each.gravest:
+        verdict, style = bars.verdict_span(entry.verdict)
+        cells.append((verdict, style.replace(" bold", "")))
+        fits = width_of(cells) + len(entry.problem) < width
+        if entry.verdict == "ok" and entry.problem:
+            cells.append((f" {entry.problem}" if fits else " ⚠", "warning"))
+        elif fits:
+            cells.append((f" {entry.problem}", "muted"))
+    return cells

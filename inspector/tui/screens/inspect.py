@@ -35,7 +35,8 @@ class InspectScreen(ReadingScreen):
         hints = [("previous next", "step"), ("play", "play")]
         hints += [("cancel", "cancel")] * is_sending
         hints += [("next-finding", "finding")] * bool(view.at_event)
-        hints += [("reply", "reply")] * (view.stream.number in session.sent and not is_sending)
+        if view.stream.number in session.sent and not is_sending:
+            hints.append(("reply", "reply") if view.count else ("edit", "edit"))
         hints += [("detail", "detail"), ("explain", "explain"), ("search", "search")]
         hints += [("conversation", "conversation"), ("exchanges", "exchanges")] * (
             len(session.source.numbers) > 1

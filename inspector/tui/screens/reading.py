@@ -121,20 +121,15 @@ class ReadingScreen(PanesScreen):
 
     def action_copy_event(self) -> None:
         if self.view.cursor:
-            self._copy("event", self._event_value())
+            self.inspector.copy_value("event", self._event_value())
 
     def action_copy_block(self) -> None:
         if block := self._block():
             text = block.text.as_of(self.view.cursor)
-            self._copy(f"block {block.number}", text or self._block_value(block))
+            self.inspector.copy_value(f"block {block.number}", text or self._block_value(block))
 
     def action_copy_message(self) -> None:
-        self._copy("message", self.view.stream.message())
-
-    def _copy(self, what: str, value: jsontext.Json) -> None:
-        text = value if isinstance(value, str) else jsontext.dumps(value, indent=2)
-        self.app.copy_to_clipboard(text.encode(errors="backslashreplace").decode())
-        self.inspector.tell(f"Copied the {what}.")
+        self.inspector.copy_value("message", self.view.stream.message())
 
     def _event_value(self) -> jsontext.Json:
         event = self.view.stream.events[self.view.cursor]
