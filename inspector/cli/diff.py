@@ -51,8 +51,8 @@ def command(
             raise InspectorError("--view needs a terminal")
         from inspector.tui import launch
 
-        left, right, _ = (differing or pairs)[0]
-        launch.diff((a, left), (b, right))
+        left, right, found = (differing or pairs)[0]
+        launch.diff((a, left), (b, right), found)
     for left, right, found in () if view else pairs:
         if as_json:
             common.write_json(

@@ -16,6 +16,7 @@ from msgspec import structs
 from inspector.errors import InspectorError
 from inspector.net.jobs import Job, Message, PipeJob, ProxyJob, SendJob, Target
 from inspector.net.recorder import Recorder
+from inspector.net.scheduling import ask_for_short_slices
 from inspector.recording.records import Origin, Request, header
 from inspector.recording.writer import Writer
 
@@ -113,6 +114,7 @@ def main() -> None:
     job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
     # Collections at the usual rate would delay both the stamps and the traffic.
     gc.set_threshold(50_000)
+    ask_for_short_slices()
     os.set_blocking(sys.stdout.fileno(), False)
     try:
         uvloop.run(_run(job))

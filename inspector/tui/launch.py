@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from inspector.lessons.lesson import Lesson
     from inspector.net.capture import Capture
     from inspector.net.http import Settings
+    from inspector.stream.diff import Difference
 
 
 def home() -> None:
@@ -36,7 +37,8 @@ def file(source: Source, path: Path | None, exchange: int | None, dialect: str |
 
 
 def pipe(path: Path, capture: "Capture", dialect: str | None) -> None:
-    _run_capturing(Session(open_path(path), path, dialect), capture, screen_for)
+    session = Session(open_path(path), path, dialect, capture)
+    _run(lambda: screen_for(session), session)
 
 
 def send(
@@ -58,13 +60,14 @@ def send(
 def proxy(path: Path, capture: "Capture", advice: list[str]) -> None:
     from inspector.tui.screens.exchanges import ExchangesScreen
 
-    _run_capturing(Session(open_path(path), path), capture, lambda s: ExchangesScreen(s, advice))
+    session = Session(open_path(path), path, capture=capture)
+    _run(lambda: ExchangesScreen(session, advice), session)
 
 
-def diff(a: tuple[str, Stream], b: tuple[str, Stream]) -> None:
+def diff(a: tuple[str, Stream], b: tuple[str, Stream], found: "list[Difference]") -> None:
     from inspector.tui.screens.diff import DiffScreen
 
-    _run(lambda: DiffScreen(a, b))
+    _run(lambda: DiffScreen(a, b, found))
 
 
 def learn(lesson: "Lesson | None") -> None:
@@ -72,13 +75,6 @@ def learn(lesson: "Lesson | None") -> None:
     from inspector.tui.screens.lessons import LessonsScreen
 
     _run(lambda: LessonScreen(lesson) if lesson else LessonsScreen())
-
-
-def _run_capturing(
-    session: Session, capture: "Capture", screen: Callable[[Session], Screen[None]]
-) -> None:
-    session.capture = capture
-    _run(lambda: screen(session), session)
 
 
 def _run(first: Callable[[], Screen[None]], capturing: Session | None = None) -> None:

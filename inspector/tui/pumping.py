@@ -16,6 +16,10 @@ _PAINT_EVERY_WHEN_BUSY = 0.15
 _POLL = 0.04
 
 
+async def breathe() -> None:
+    await asyncio.sleep(_BREATH)
+
+
 async def pump(
     step: Callable[[], bool], paint: Callable[[], None], done: Callable[[], bool]
 ) -> None:

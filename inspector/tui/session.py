@@ -19,13 +19,17 @@ if TYPE_CHECKING:
 
 class Session:
     def __init__(
-        self, source: Source | None = None, path: Path | None = None, dialect: str | None = None
+        self,
+        source: Source | None = None,
+        path: Path | None = None,
+        dialect: str | None = None,
+        capture: "Capture | None" = None,
     ) -> None:
         """With no source, `path` is where the first request is to be recorded."""
         self.source: Source = source or MemorySource([])
         self.path = path
         self.dialect = dialect
-        self.capture: Capture | None = None
+        self.capture = capture
         self.settings: Settings | None = None
         # What this run sent, with any keys that the user gave, and to which provider.
         self.sent: dict[int, tuple[Request, str]] = {}

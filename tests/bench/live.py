@@ -86,26 +86,27 @@ def stamp_error(folder):
         ]
         return [delay - min(delays) for delay in delays]
 
-    quiet, busy = [], []
+    def headless(port, path):
+        subprocess.run(send(port, 100, 500, "--json", "--record", path), capture_output=True)
+
+    def under_a_busy_ui(port, path):
+        with Terminal(send(port, 100, 500, "--record", path), environment(folder)) as terminal:
+            deadline = terminal.wait_for("text_delta") + 5.5
+            while time.perf_counter() < deadline:
+                for key in (HOME, END):
+                    terminal.type(key)
+                    terminal.settle(0.005, most=0.02)
+
+    found = {record: [] for record in (under_a_busy_ui, headless)}
     with upstream() as port:
         for run in range(3):
-            paths = folder / f"quiet-{run}.jsonl", folder / f"busy-{run}.jsonl"
-            subprocess.run(
-                send(port, 100, 500, "--json", "--record", paths[0]), capture_output=True
-            )
-            with Terminal(
-                send(port, 100, 500, "--record", paths[1]), environment(folder)
-            ) as terminal:
-                deadline = terminal.wait_for("text_delta") + 5.5
-                while time.perf_counter() < deadline:
-                    for key in (HOME, END):
-                        terminal.type(key)
-                        terminal.settle(0.005, most=0.02)
-            quiet += errors(paths[0])
-            busy += errors(paths[1])
-    with_ui, without = (sorted(each)[len(each) * 99 // 100] for each in (busy, quiet))
-    yield Result("Timestamp error under a busy UI, p99", with_ui, "no UI", without, None)
-    yield Result("Timestamp error under a busy UI, p99", with_ui, "limit", 0.002, 1)
+            for record, each in found.items():
+                record(port, path := folder / f"{record.__name__}-{run}.jsonl")
+                each += errors(path)
+    with_ui, idle = (sorted(each)[len(each) * 99 // 100] for each in found.values())
+    work = "Timestamp error under a busy UI, p99"
+    yield Result(work, with_ui, "no UI", idle, None)
+    yield Result(work, with_ui, "limit", 0.002, 1)
 
 
 def free_port():

@@ -21,6 +21,10 @@ ACTIONS = {
     "detail": [LEFT, LEFT, LEFT, "\r", ESCAPE],
     "explain": ["x", ESCAPE],
     "play": [END, "++++", " ", "", "", " "],
+    "findings": ["!", ESCAPE, "?", ESCAPE],
+    "copy": [HOME, "]", "]", "y", "Y", "\x19"],
+    "block": ["3", END, "\r", ESCAPE, "2"],
+    "resize": [(90, 30), (160, 50)],
 }
 # Runs the product with a task that notes each time the UI's loop was held up.
 WATCHED = """
@@ -58,6 +62,12 @@ def commands(folder):
             yield Result(f"`{shown}`, {name}", run(*command, path), "`check`", check, None)
 
 
+def press(terminal, keys):
+    for key in keys:
+        terminal.type(key) if isinstance(key, str) else terminal.resize(*key)
+        terminal.settle(0.3, most=1.5)
+
+
 def actions(folder):
     many = ("1,000 exchanges", inputs.agent_session(folder, 1000), None)
     for name, path, count in (*inputs.awkward(folder), many):
@@ -66,11 +76,16 @@ def actions(folder):
             terminal.wait_for(f"event {count}/{count}" if count else "1,000 exchanges")
             terminal.settle(1.5)
             opening = {} if count else {"open": [END, "\r"], "conversation": ["v", END, ESCAPE]}
-            for action, keys in (opening | ACTIONS | {"resize": [(90, 30), (160, 50)]}).items():
+            for action, keys in (opening | ACTIONS).items():
                 began[action] = time.monotonic()
-                for key in keys:
-                    terminal.type(key) if isinstance(key, str) else terminal.resize(*key)
-                    terminal.settle(0.3, most=1.5)
+                press(terminal, keys)
+            began["export"] = time.monotonic()
+            press(terminal, ["\x13"])
+            terminal.time_of(f"{folder / name}.jsonl\r", "Saved")
+            began["diff"] = time.monotonic()
+            press(terminal, ["\x10", "Compare", "\r"])
+            terminal.time_of(f"{path}\r", "Differences")
+            press(terminal, [LEFT])
             assert terminal.process.poll() is None
         holds = [tuple(map(float, line.split())) for line in log.read_text().splitlines()[:-1]]
         start, longest = max(holds, key=lambda hold: hold[1])

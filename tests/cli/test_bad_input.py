@@ -135,11 +135,6 @@ def test_damaged_files_give_a_report_or_a_refusal(sample, edits):
     assert fuzz.open_anything(sample) in ("refused", "reported")
 
 
-@pytest.mark.parametrize("path", sorted((DATA / "fuzz").glob("*")), ids=lambda path: path.name)
-def test_what_the_fuzzer_found(path):
-    assert fuzz.open_anything(path.read_bytes()) in ("refused", "reported")
-
-
 def test_the_api_refuses_a_folder():
     with pytest.raises(inspector.InspectorError, match="cannot read"):
         inspector.check(DATA)

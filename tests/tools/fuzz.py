@@ -1,7 +1,6 @@
 """Fuzz the parsers, outside CI: pip install atheris; python -m tests.tools.fuzz CORPUS_FOLDER
 
-Further arguments go to libFuzzer. Keep each input that crashes in tests/data/fuzz, which the
-tests replay.
+Further arguments go to libFuzzer. Turn each input that crashes into a test.
 """
 
 import sys

@@ -14,6 +14,7 @@ from rich.cells import split_graphemes
 
 from inspector.config import Config
 from inspector.lessons.lesson import find_lesson
+from inspector.stream.diff import differences
 from inspector.tui.screens.diff import DiffScreen
 from inspector.tui.screens.lesson import LessonScreen
 from tests.support.streams import DATA, RECORDINGS, ROOT, opened
@@ -27,7 +28,8 @@ STAND_INS = {"⏸": "■"}
 
 def diff():
     before, after = (DATA / "litellm" / name for name in ("before.jsonl", "after-as-chat.jsonl"))
-    return DiffScreen((before.name, opened(before)), (after.name, opened(after)))
+    a, b = opened(before), opened(after)
+    return DiffScreen((before.name, a), (after.name, b), differences(a, b))
 
 
 SHOTS = {

@@ -12,6 +12,7 @@ from inspector.importers import open_path
 from inspector.recording.folders import saved_folder
 from inspector.recording.records import End, Record, Request
 from inspector.recording.writer import Writer
+from inspector.stream.diff import differences
 from inspector.tui.screens.composer import ComposerScreen
 from inspector.tui.screens.diff import DiffScreen
 from inspector.tui.screens.home import HomeScreen
@@ -165,7 +166,7 @@ async def test_export_from_the_panes(tmp_path):
 @in_a_loop
 async def test_the_diff_view_puts_both_cursors_on_the_difference():
     a, b = decode(BODY), decode(BODY.replace(b": 3}", b": 4}"))
-    async with running(lambda: DiffScreen(("a", a), ("b", b))) as pilot:
+    async with running(lambda: DiffScreen(("a", a), ("b", b), differences(a, b))) as pilot:
         assert [styled(pane, "added") for pane in pilot.app.screen.query("BlocksPane")] == [
             ": 3}",
             ": 4}",
@@ -243,3 +244,18 @@ async def test_the_findings_open_on_the_one_at_the_cursor_and_fit_their_dialog()
         await shows(pilot, "▶ ✗ error[truncated-tool-input]")
         table = pilot.app.screen.query_one("Table")
         assert table.lines == len(table.shown) and "note[tidied]" in text_of(table)
+
+
+@in_a_loop
+async def test_comparing_with_another_file_and_with_a_missing_one():
+    async with running("nginx-buffered") as pilot:
+        panes = pilot.app.screen
+        for name, words in (("none", "cannot read it"), ("nginx-unbuffered", "blocks is gone")):
+            await panes.run_action("compare")
+            await pilot.pause()
+            pilot.app.focused.value = str(RECORDINGS / f"{name}.jsonl")
+            await pilot.press("enter")
+            await shows(pilot, words)
+        await pilot.press("escape")
+        await shows(pilot, "1 Wire")
+        assert panes.focused is panes.events

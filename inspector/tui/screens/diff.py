@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 
-from inspector.stream.diff import differences
+from inspector.stream.diff import Difference
 from inspector.stream.stream import Stream
 from inspector.tui.panes import bars
 from inspector.tui.panes.blocks import BlocksPane
@@ -31,9 +31,11 @@ class DiffScreen(BaseScreen):
         "others are of usage, ids, events, headers, timing or findings."
     )
 
-    def __init__(self, a: tuple[str, Stream], b: tuple[str, Stream]) -> None:
+    def __init__(
+        self, a: tuple[str, Stream], b: tuple[str, Stream], differences: list[Difference]
+    ) -> None:
         super().__init__()
-        self.differences = differences(a[1], b[1])
+        self.differences = differences
         self.views = View(a[1]), View(b[1])
         titles = [
             f"{side} {name} · {stream.dialect.name}"

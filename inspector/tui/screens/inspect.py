@@ -99,22 +99,28 @@ class InspectScreen(ReadingScreen):
 
     def action_compare(self) -> None:
         from inspector.importers import open_path
-        from inspector.stream.loading import load_streams
+        from inspector.stream.diff import Difference, differences
+        from inspector.stream.loading import load, load_streams
         from inspector.tui.screens.diff import DiffScreen
 
-        def second_stream(name: str) -> Stream:
-            return next(load_streams(open_path(Path(name).expanduser())))
+        session, number = self.session, self.view.stream.number
+
+        def read(name: str) -> tuple[Stream, Stream, list[Difference]]:
+            theirs = next(load_streams(open_path(Path(name).expanduser())))
+            # Ours is read again, since a thread must not touch the stream that is on screen.
+            ours = load(session.second_source(), number, session.dialect)
+            return ours, theirs, differences(ours, theirs)
 
         async def compare(name: str) -> None:
-            self.inspector.tell(f"Reading {name}…")
+            self.grid.loading = True
             try:
-                other = await asyncio.to_thread(second_stream, name)
+                ours, theirs, found = await asyncio.to_thread(read, name)
             except InspectorError as error:
                 self.inspector.tell(f"{name}: {error}", is_error=True)
             else:
-                self.app.push_screen(
-                    DiffScreen((self.session.name, self.view.stream), (name, other))
-                )
+                self.app.push_screen(DiffScreen((session.name, ours), (name, theirs), found))
+            finally:
+                self.grid.loading = False
 
         self.ask("Compare with", "", "The path of a file. Its first stream is B.", compare)
 

@@ -3,7 +3,7 @@
 from textual.binding import Binding
 
 from inspector.assembly import Block
-from inspector.tui.pumping import pump
+from inspector.tui.pumping import breathe, pump
 from inspector.tui.screens.panes import PanesScreen
 from inspector.wire import jsontext
 
@@ -40,13 +40,13 @@ class ReadingScreen(PanesScreen):
 
         self.app.push_screen(DetailScreen(title, value))
 
-    def action_detail(self) -> None:
+    async def action_detail(self) -> None:
         view, block = self.view, self._block()
         if self.focused is self.blocks and block:
             self.show_tree(f"Block {block.number} · {block.title}", self._block_value(block))
         elif view.cursor:
             title = f"Event {view.cursor} · {view.stream.kind_of(view.cursor)}"
-            self.show_tree(title, self._event_value())
+            self.show_tree(title, await self._event_value())
         else:
             self.action_message()
 
@@ -119,9 +119,9 @@ class ReadingScreen(PanesScreen):
 
         self.ask("Go to event", "", f"From 1 to {self.view.count}.", go)
 
-    def action_copy_event(self) -> None:
+    async def action_copy_event(self) -> None:
         if self.view.cursor:
-            self.inspector.copy_value("event", self._event_value())
+            self.inspector.copy_value("event", await self._event_value())
 
     def action_copy_block(self) -> None:
         if block := self._block():
@@ -131,8 +131,10 @@ class ReadingScreen(PanesScreen):
     def action_copy_message(self) -> None:
         self.inspector.copy_value("message", self.view.stream.message())
 
-    def _event_value(self) -> jsontext.Json:
+    async def _event_value(self) -> jsontext.Json:
         event = self.view.stream.events[self.view.cursor]
+        # Decoding megabytes and then using them is too long for one turn of the loop.
+        await breathe()
         return event.data.decode(errors="replace") if event.payload is None else event.payload
 
     def _block(self) -> Block | None:
