@@ -5,8 +5,8 @@ import socket
 import ssl
 from base64 import b64encode
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from functools import lru_cache, partial
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import lru_cache
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -33,9 +33,13 @@ _MARKS = {
 }
 _FAULTS = (
     *(httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError, H2Error),
+    httpcore.ConnectionNotAvailable,
     # What a request that cannot be written raises.
     *(httpx.InvalidURL, ssl.SSLError, UnicodeError, TypeError),
 )
+
+
+_Connection = httpcore.AsyncConnectionInterface
 
 
 class UpstreamError(Exception):
@@ -45,18 +49,17 @@ class UpstreamError(Exception):
 
 
 class Client:
-    """On httpx's bare connection pool, which keeps no cookie and follows no redirect.
+    """On httpx's bare connections, which keep no cookie and follow no redirect.
 
-    Each open exchange has a pool to itself. httpcore cannot reset one HTTP/2 stream, so only
-    closing the connection tells a server to stop generating for a client that has left.
+    Each open exchange has one to itself. httpcore cannot reset one HTTP/2 stream, so only closing
+    the connection tells a server to stop generating for a client that has left.
     """
 
     def __init__(self, settings: Settings, url: str, *, direct: bool = False) -> None:
         """For requests to the host of `url`. `direct` ignores the environment's proxies."""
         try:
             verify = settings.cacert and ssl.create_default_context(cafile=settings.cacert)
-            self._new_pool = partial(
-                httpcore.AsyncConnectionPool,
+            pool = httpcore.AsyncConnectionPool(
                 ssl_context=httpx.create_ssl_context(not settings.insecure and (verify or True)),
                 proxy=None if direct else _proxy_for(url),
                 http2=settings.http2,
@@ -67,7 +70,8 @@ class Client:
             raise InspectorError(f"cannot load the CA certificates: {error}") from None
         except (ValueError, ImportError, httpx.InvalidURL):
             raise InspectorError("HTTPS_PROXY or its like is not an HTTP proxy's URL") from None
-        self._idle: list[httpcore.AsyncConnectionPool] = []
+        self._new_connection = pool.create_connection
+        self._idle: list[_Connection] = []
         self._timeouts = dict.fromkeys(("read", "write"), settings.timeout)
         self._timeouts["connect"] = min(settings.timeout, _CONNECT_SECONDS)
 
@@ -83,7 +87,8 @@ class Client:
 
         Entering and reading raise UpstreamError.
         """
-        pool = self._idle.pop() if self._idle else self._new_pool()
+        with _translated_errors(request, answered=False):
+            connection, answer = await self._ask(self._outgoing(request, tap))
         is_whole = False
 
         async def reads() -> AsyncIterator[bytes]:
@@ -96,8 +101,6 @@ class Client:
             tap.end(End("closed"))
 
         try:
-            with _translated_errors(request, answered=False):
-                answer = await pool.handle_async_request(self._outgoing(request, tap))
             headers = [(n.decode("latin-1"), v.decode(errors="replace")) for n, v in answer.headers]
             head = Response(answer.status, answer.extensions["http_version"].decode(), headers)
             tap.add("response", head)
@@ -105,9 +108,9 @@ class Client:
         finally:
             if is_whole and len(self._idle) < _KEPT_ALIVE:
                 await answer.aclose()
-                self._idle.append(pool)
+                self._idle.append(connection)
             else:
-                await pool.aclose()
+                await connection.aclose()
 
     async def send(self, request: Request, tap: Tap) -> None:
         """Record one exchange to its end, however it ends."""
@@ -120,6 +123,17 @@ class Client:
         except asyncio.CancelledError:
             tap.end(End("cancelled", "client"))
             raise
+
+    async def _ask(self, outgoing: httpcore.Request) -> tuple[_Connection, httpcore.Response]:
+        while self._idle:
+            connection = self._idle.pop()
+            if connection.is_available() and not connection.has_expired():
+                # Raised only for a request that the server has not acted on.
+                with suppress(httpcore.ConnectionNotAvailable):
+                    return connection, await _answer_or_close(connection, outgoing)
+            await connection.aclose()
+        connection = self._new_connection(outgoing.url.origin)
+        return connection, await _answer_or_close(connection, outgoing)
 
     def _outgoing(self, request: Request, tap: Tap) -> httpcore.Request:
         opens_tunnel = False
@@ -143,6 +157,14 @@ class Client:
             content=request.body,
             extensions={"trace": trace, "timeout": self._timeouts},
         )
+
+
+async def _answer_or_close(connection: _Connection, request: httpcore.Request) -> httpcore.Response:
+    try:
+        return await connection.handle_async_request(request)
+    except BaseException:
+        await connection.aclose()
+        raise
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,8 @@ import sys
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
 # Size, policy, flags, nice, priority, runtime, deadline and period.
 _ATTRIBUTES = struct.Struct("IIQiIQQQ")
-_SHORTEST_SLICE_NANOSECONDS = 100_000
+# Below the least default, and long enough to pass one read on.
+_SLICE_NANOSECONDS = 600_000
 
 
 def ask_for_short_slices() -> None:
@@ -21,6 +22,6 @@ def ask_for_short_slices() -> None:
     if sys.platform == "linux" and call and sys.maxsize > 2**32:
         policy, nice = os.sched_getscheduler(0), os.getpriority(os.PRIO_PROCESS, 0)
         attributes = _ATTRIBUTES.pack(
-            _ATTRIBUTES.size, policy, 0, nice, 0, _SHORTEST_SLICE_NANOSECONDS, 0, 0
+            _ATTRIBUTES.size, policy, 0, nice, 0, _SLICE_NANOSECONDS, 0, 0
         )
         ctypes.CDLL(None).syscall(call, 0, attributes, 0)

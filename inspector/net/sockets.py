@@ -8,13 +8,14 @@ import asyncio
 import socket
 import ssl
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import aiohappyeyeballs
 import httpcore
 
 # How long one address of a host has before the next is tried beside it (RFC 8305).
 _HEAD_START_SECONDS = 0.25
+_PACKET_BYTES = 1400
 
 
 class Sockets(httpcore.AsyncNetworkBackend):
@@ -57,8 +58,13 @@ class _Reader(asyncio.StreamReader):
 class _Socket(httpcore.AsyncNetworkStream):
     def __init__(self, reader: _Reader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
+        self._unsent = b""
 
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        if self._unsent:
+            # A server that has stopped listening may still have said why.
+            with suppress(httpcore.WriteError):
+                await self._flush(timeout)
         with _raising(httpcore.ReadTimeout, httpcore.ReadError):
             async with asyncio.timeout(timeout):
                 data = await self._reader.read(max_bytes)
@@ -67,13 +73,10 @@ class _Socket(httpcore.AsyncNetworkStream):
         return data
 
     async def write(self, buffer: bytes, timeout: float | None = None) -> None:
-        if self._writer.is_closing():
-            raise httpcore.WriteError("connection closed")
-        self._writer.write(buffer)
-        if self._writer.transport.get_write_buffer_size():
-            with _raising(httpcore.WriteTimeout, httpcore.WriteError):
-                async with asyncio.timeout(timeout):
-                    await self._writer.drain()
+        """A small piece waits for the next, or for a read, so that head and body go as one."""
+        self._unsent += buffer
+        if len(self._unsent) >= _PACKET_BYTES:
+            await self._flush(timeout)
 
     async def start_tls(
         self,
@@ -94,6 +97,16 @@ class _Socket(httpcore.AsyncNetworkStream):
         if info == "is_readable":
             return self._reader.ended
         return self._writer.get_extra_info(info)
+
+    async def _flush(self, timeout: float | None) -> None:
+        data, self._unsent = self._unsent, b""
+        if self._writer.is_closing():
+            raise httpcore.WriteError("connection closed")
+        self._writer.write(data)
+        if self._writer.transport.get_write_buffer_size():
+            with _raising(httpcore.WriteTimeout, httpcore.WriteError):
+                async with asyncio.timeout(timeout):
+                    await self._writer.drain()
 
 
 @contextmanager

@@ -43,6 +43,10 @@ def keeping_nothing() -> Iterator[None]:
             _scratch_folder.reset(token)
 
 
+def keeps_recordings() -> bool:
+    return _scratch_folder.get() is None
+
+
 def new_recording_path(label: str) -> Path:
     """An unused path. It is in a temporary folder if the data folder cannot be written."""
     folder = _scratch_folder.get() or saved_folder()

@@ -111,13 +111,15 @@ class InspectorApp(App[None]):
             self.tell(f"The pasted text: {error}", is_error=True)
 
     async def action_quit(self) -> None:
+        from inspector.recording.folders import keeps_recordings
         from inspector.tui.screens.dialogs import Confirm
 
         running = any(session.capture and session.capture.running for session in self.sessions)
         if not running or isinstance(self.screen, Confirm):
             self.exit()
             return
-        question = "A capture is still running. Stop it and quit? What has arrived is kept."
+        kept = "What has arrived is kept." if keeps_recordings() else "Nothing is kept."
+        question = f"A capture is still running. Stop it and quit? {kept}"
         self.push_screen(Confirm(question), lambda sure: self.exit() if sure else None)
 
     async def action_back(self) -> None:

@@ -152,20 +152,30 @@ def our_proxy(folder, target, name):
 
 
 def proxy_delay(folder):
+    prompts = {"a tiny request": b"", "a request of 100 KB": b"x" * 100_000}
+    rounds = {name: [] for name in prompts}
+    # Where the scheduler puts a process lasts, so each is started several times.
+    for run in range(4):
+        with direct_ours_and_theirs(folder, f"delay-{run}") as connections:
+            for name, prompt in prompts.items():
+                rounds[name] += [
+                    [first_event(each, prompt=prompt)[0] for each in connections]
+                    for _ in range(250)
+                ]
+    for name, times in rounds.items():
+        base, through_us, through_them = map(median, zip(*times, strict=True))
+        work = f"Delay that the proxy adds to the first event, {name}"
+        yield Result(work, through_us - base, "mitmproxy", through_them - base, 0.5)
+
+
+@contextmanager
+def direct_ours_and_theirs(folder, name):
     theirs = free_port()
-    with upstream() as direct, our_proxy(folder, direct, "delay") as (ours, _, _):
+    with upstream() as direct, our_proxy(folder, direct, name) as (ours, _, _):
         mitm = [peer("mitmproxy", "mitmdump"), "-q", "--mode", f"reverse:http://127.0.0.1:{direct}"]
         mitm += ["--listen-host", "127.0.0.1", "-p", str(theirs), "--set", f"confdir={folder}"]
         with running([*mitm, "-s", HERE / "peers" / "mitm_stream.py"], stderr=subprocess.DEVNULL):
-            connections = [connected(port) for port in (direct, ours, theirs)]
-            for name, prompt in (("a tiny request", b""), ("a request of 100 KB", b"x" * 100_000)):
-                rounds = [
-                    [first_event(each, prompt=prompt)[0] for each in connections]
-                    for _ in range(500)
-                ]
-                base, through_us, through_them = map(median, zip(*rounds, strict=True))
-                work = f"Delay that the proxy adds to the first event, {name}"
-                yield Result(work, through_us - base, "mitmproxy", through_them - base, 0.5)
+            yield [connected(port) for port in (direct, ours, theirs)]
 
 
 def proxy_load(folder):

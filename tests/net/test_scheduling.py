@@ -26,4 +26,4 @@ def has_custom_slices():
 @pytest.mark.skipif(not has_custom_slices(), reason="needs Linux 6.12 that shows its slices")
 def test_the_slice_is_short_and_the_niceness_stays():
     state = subprocess.check_output([sys.executable, "-c", SCRIPT], text=True)
-    assert re.search(r"se\.slice\s*:\s*(\d+)", state)[1] == "100000"
+    assert re.search(r"se\.slice\s*:\s*(\d+)", state)[1] == "600000"

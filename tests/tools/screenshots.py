@@ -16,6 +16,7 @@ from inspector.config import Config
 from inspector.lessons.lesson import find_lesson
 from inspector.stream.diff import differences
 from inspector.tui.screens.diff import DiffScreen
+from inspector.tui.screens.home import HomeScreen
 from inspector.tui.screens.lesson import LessonScreen
 from tests.support.streams import DATA, RECORDINGS, ROOT, opened
 from tests.support.tui import running
@@ -23,7 +24,7 @@ from tests.support.tui import running
 CELL, ROW, MARGIN = 12.3, 24, 12
 FONTS = "'Fira Code', 'DejaVu Sans Mono', 'Noto Sans Mono CJK JP'"
 # The fonts have this sign only as a colour emoji, which terminals do not use for it.
-STAND_INS = {"⏸": "■"}
+STAND_INS = {"⏸": "‖"}
 
 
 def diff():
@@ -43,6 +44,7 @@ SHOTS = {
         "",
         [*"....", *["right"] * 3, "a"],
     ),
+    "home": (HomeScreen, (110, 24), "", []),
     "diff": (diff, (110, 30), "", []),
 }
 
@@ -80,7 +82,7 @@ async def main():
     for name, (what, size, theme, keys) in SHOTS.items():
         async with running(what, size, config=Config(theme)) as pilot:
             await pilot.press(*keys)
-            await pilot.pause(0.2)
+            await pilot.pause(0.5)
             (ROOT / "screenshots" / f"{name}.png").write_bytes(picture(pilot.app))
 
 

@@ -208,6 +208,7 @@ def test_no_record_leaves_nothing_however_it_is_stopped(upstream, stop):
     with Terminal(command) as terminal:
         terminal.wait_for("They want")
         assert list(temporary.rglob("*.jsonl"))
+        terminal.time_of("q", "Nothing is kept.")
         if stop == "hang up":
             terminal.hang_up()
         else:
