@@ -26,11 +26,6 @@ file_type = click.Path(allow_dash=True, readable=False)
 exchange_option = click.option(
     "--exchange", type=click.IntRange(1), metavar="N", help="Only this exchange of the file."
 )
-tls_option = click.option(
-    "--tls",
-    is_flag=True,
-    help="Listen with a throwaway certificate, as boto3 needs for a bearer key.",
-)
 dialect_option = click.option(
     "--dialect", type=click.Choice(list(DIALECTS)), help="Use this dialect instead of detecting it."
 )

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from inspector.cli import common, live
+from inspector.cli.listening import listening_options, port_for
 from inspector.cli.program import Program
 from inspector.errors import InspectorError
 from inspector.importers import open_path
@@ -28,15 +29,8 @@ _IDLE_SECONDS = 0.1
 @click.command("proxy")
 @click.argument("upstream")
 @click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help=f"By default {_DEFAULT_PORT}, or any free port with a COMMAND.",
-)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@listening_options(_DEFAULT_PORT)
 @click.option("--provider", metavar="NAME", help="Whose base-URL variable to set.")
-@common.tls_option
 @live.capture_options
 def command(
     upstream: str,
@@ -62,7 +56,7 @@ def command(
     providers = pointing.providers_at(upstream, os.environ, provider or named)
     if program and not providers:
         raise InspectorError("say with --provider which vendor's SDK the command should point here")
-    port = port if port is not None else 0 if program else _DEFAULT_PORT
+    port = port_for(port, _DEFAULT_PORT, program)
     tls = tls or (bool(providers) and all(each.cloud == "aws" for each in providers))
     with (
         live.recording_target("proxy", record, no_record) as path,

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from inspector.cli import common
+from inspector.cli.listening import listening_options, port_for
 from inspector.net.tls import Certificate, certificate_for
 from inspector.text import plural, visible
 
@@ -25,13 +26,7 @@ class _WithProgram(click.Command):
 @click.argument(
     "files", nargs=-1, required=True, type=common.file_type, metavar="FILE... [-- COMMAND...]"
 )
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help=f"By default {_DEFAULT_PORT}, or any free port with a COMMAND.",
-)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@listening_options(_DEFAULT_PORT)
 @click.option(
     "--speed",
     type=click.FloatRange(0),
@@ -39,7 +34,6 @@ class _WithProgram(click.Command):
     metavar="X",
     help="Scale the pace; 0 removes it.",
 )
-@common.tls_option
 @common.exchange_option
 @click.option("--cut-after", type=_EVENT, metavar="N", help="Drop the connection after event N.")
 @click.option("--error-after", type=_EVENT, metavar="N", help="End with an error after event N.")
@@ -101,7 +95,7 @@ def command(
     is_logged = sys.stderr.isatty() and not program
     log = (lambda line: click.echo(visible(line), err=True)) if is_logged else None
     replay = Replay(offers, speed, Faults(**faults), log)
-    port = port if port is not None else 0 if program else _DEFAULT_PORT
+    port = port_for(port, _DEFAULT_PORT, program)
 
     async def serve(certificate: Certificate) -> int:
         async with listening(replay.handle, host, port, certificate.path) as url:

@@ -30,7 +30,7 @@ _ACTIONS = (
     ("learn", "Learn the protocol", "twelve short lessons"),
     ("open_file", "Open a file", "HAR, cassette, curl output; or just paste a stream"),
 )
-_NAME_WIDTH, _ABOUT_WIDTH, _VERDICT_WIDTH = 26, 50, 14
+_NAME_WIDTH, _ABOUT_WIDTH, _VERDICT_WIDTH = 26, 42, 14
 
 
 class HomeScreen(BaseScreen):

@@ -1,0 +1,31 @@
+"""What `proxy` and `serve` share: where they listen."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+_Function = Callable[..., Any]
+
+
+def listening_options(usual_port: int) -> Callable[[_Function], _Function]:
+    port = click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        metavar="N",
+        help=f"By default {usual_port}, or any free port with a COMMAND.",
+    )
+    host = click.option(
+        "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+    )
+    tls = click.option(
+        "--tls",
+        is_flag=True,
+        help="Listen with a throwaway certificate, as boto3 needs for a bearer key.",
+    )
+    return lambda function: port(host(tls(function)))
+
+
+def port_for(chosen: int | None, usual_port: int, program: tuple[str, ...]) -> int:
+    """A program is told the port, so any will do, and several can run at once."""
+    return chosen if chosen is not None else 0 if program else usual_port
