@@ -23,8 +23,8 @@ BUFFERED_WHOLE = _rule(
     why="Either a proxy holds it back or the server does not really stream. Timing cannot "
     "say which.",
     example="3.00 s  18,748 B  155 events",
-    fix="Capture next to the server to tell which. In nginx set `proxy_buffering off` and "
-    "keep `text/event-stream` out of `gzip_types`.",
+    fix="In nginx set `proxy_buffering off` and keep `text/event-stream` out of `gzip_types`. "
+    "If it also shows in a capture next to the server, the server does not stream.",
 )
 
 STALL = _rule(

@@ -159,6 +159,12 @@ async def test_export_from_the_panes(tmp_path):
         await shows(pilot, "[x] Anonymized")
         await pilot.press("enter")
         await shows(pilot, "Saved")
+        await pilot.press("ctrl+s")
+        pilot.app.focused.value = str(tmp_path / "bug.jsonl")
+        await pilot.press("tab", "enter")
+        await until(pilot, lambda: len(pilot.app.screen_stack) == 1)
+    async with running(tmp_path / "bug.jsonl") as pilot:
+        assert "anonymized  ✗ failed" in text_of(pilot.app.screen.header)
     assert inspector.check(tmp_path / "bug.har").verdict == "failed"
     assert "get_weather" not in (tmp_path / "bug.har").read_text()
 

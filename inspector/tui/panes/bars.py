@@ -50,8 +50,9 @@ def header(view: View, name: str, exchanges: int, width: int) -> list[Row]:
     left.append(("  " + " · ".join(filter(None, (stream.dialect.name, stream.model))), "muted"))
     rules = {finding.rule.name for finding in view.findings}
     origin = "replayed" if "replayed" in rules and stream.origin != "scripted" else stream.origin
+    origin = "anonymized" if "anonymized" in rules and origin != "scripted" else origin
     right: list[Span] = [
-        (f" {origin}  ", "accent" if origin in ("scripted", "replayed") else "muted")
+        (f" {origin}  ", "muted" if origin in ("captured", "imported") else "accent")
     ]
     right.append(verdict_span(view.verdict))
     counts = Counter(finding.severity for finding in view.findings)
