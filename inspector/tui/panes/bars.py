@@ -49,7 +49,9 @@ def header(view: View, name: str, exchanges: int, width: int) -> list[Row]:
         left.append((f" {response.status}", "ok" if response.succeeded else "error"))
     left.append(("  " + " · ".join(filter(None, (stream.dialect.name, stream.model))), "muted"))
     rules = {finding.rule.name for finding in view.findings}
-    origin = "replayed" if "replayed" in rules and stream.origin != "scripted" else stream.origin
+    origin: str = (
+        "replayed" if "replayed" in rules and stream.origin != "scripted" else stream.origin
+    )
     origin = "anonymized" if "anonymized" in rules and origin != "scripted" else origin
     right: list[Span] = [
         (f" {origin}  ", "muted" if origin in ("captured", "imported") else "accent")
