@@ -16,6 +16,8 @@ from inspector.errors import InspectorError
 from inspector.net.jobs import Job, Message, PipeJob
 
 _GRACE_SECONDS = 3.0
+# By default glibc gives a large request's buffers back, and faults them in again for the next.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": "4000000", "MALLOC_TRIM_THRESHOLD_": "16000000"}
 
 
 class Capture:
@@ -26,6 +28,7 @@ class Capture:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             bufsize=0,
+            env=_KEEP_FREED_MEMORY | dict(os.environ),
             pass_fds=[job.descriptor] if isinstance(job, PipeJob) else [],
             # Ctrl-C is for us alone; we then stop the capture in good order.
             start_new_session=True,

@@ -21,7 +21,7 @@ from inspector.recording.redaction import Redactor
 from inspector.recording.writer import Writer
 from inspector.wire.encoding import EncodingError, Inflater, codings, inflate
 
-_HEAD_START = 0.002
+_HEAD_START = 0.005
 
 
 class Recorder:

@@ -9,7 +9,7 @@ import sys
 from itertools import repeat
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -113,7 +113,7 @@ def test_a_bomb_passes_the_proxy_untouched_and_is_refused_when_read(upstream, tm
     bomb, record = gzip.compress(START + b"data: " + bytes(100_000_000), 6), tmp_path / "r.jsonl"
     upstream.says(bomb, headers=SSE | {"content-encoding": "gzip"})
     with listening("proxy", upstream.url, "--record", record) as url:
-        with httpx.stream(
+        with httpx2.stream(
             "POST", url, content=bomb, headers={"content-encoding": "gzip"}
         ) as response:
             assert b"".join(response.iter_raw()) == bomb

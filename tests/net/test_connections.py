@@ -1,25 +1,27 @@
 """The client's sockets: reuse, resets, tunnels and HTTP/2."""
 
 import asyncio
+import select
 import socket
 import socketserver
 import ssl
 import struct
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 import h2.config
 import h2.connection
 import h2.events
-import httpcore
-import httpx
+import httpcore2
+import httpx2
 import pytest
 import trustme
 
 from inspector.importers import open_path
 from inspector.net.sockets import Sockets
 from tests.support import scripts
-from tests.support.servers import SSE, Upstream, listening, run, wait_until
+from tests.support.servers import CUT, SSE, Upstream, listening, run, wait_until
 
 BODY = scripts.weather("anthropic")
 
@@ -66,8 +68,8 @@ def test_a_connection_is_used_again_until_the_server_closes_it(tmp_path):
         raw_server(answer_twice) as port,
         listening("proxy", f"http://127.0.0.1:{port}", "--record", record) as proxy,
     ):
-        assert [httpx.get(proxy).status_code for _ in range(2)] == [200, 200]
-        assert closed.wait(10) and httpx.get(proxy).status_code == 200
+        assert [httpx2.get(proxy).status_code for _ in range(2)] == [200, 200]
+        assert closed.wait(10) and httpx2.get(proxy).status_code == 200
         assert ["connected" in marks(record, n) for n in (1, 2, 3)] == [True, False, True]
 
 
@@ -80,7 +82,7 @@ def test_bytes_that_came_just_before_a_reset_are_read_first():
             server.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
         await asyncio.sleep(0.05)
         assert await stream.read(100) == b"last words"
-        with pytest.raises(httpcore.ReadError, match="reset"):
+        with pytest.raises(httpcore2.ReadError, match="reset"):
             await stream.read(100)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -97,25 +99,24 @@ def test_a_server_that_takes_no_request_times_out(tmp_path):
     assert marks(tmp_path / "r.jsonl", 1) == ["connected"]
 
 
-def test_tls_goes_through_a_tunnel(tls, tmp_path, monkeypatch):
-    def pour(source, sink):
-        with suppress(OSError):
-            while data := source.recv(65536):
-                sink.sendall(data)
-
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_tls_goes_through_a_tunnel(tls, tmp_path, monkeypatch, scheme):
     def tunnel(near):
+        near = tls.wrap_socket(near, server_side=True) if scheme == "https" else near
         near.recv(65536)
-        with socket.create_connection(server.server_address) as far:
+        with near, socket.create_connection(server.server_address) as far, suppress(OSError):
             near.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-            threading.Thread(target=pour, args=(far, near), daemon=True).start()
-            pour(near, far)
+            while data := (source := select.select([near, far], [], [])[0][0]).recv(65536):
+                (far if source is near else near).sendall(data)
 
     with Upstream(tls) as server, raw_server(tunnel) as port:
-        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{port}")
+        monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://127.0.0.1:{port}")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         options = ("--cacert", tmp_path / "ca.pem", "--record", tmp_path / "r.jsonl")
         assert run("send", "Hi", "--url", f"{server.url}/v1/messages", *options).returncode == 0
     assert exchange(tmp_path / "r.jsonl", 1).body() == BODY
-    assert marks(tmp_path / "r.jsonl", 1) == ["connected", "tls", "sent"]
+    handshakes = ["tls"] * (1 + (scheme == "https"))
+    assert marks(tmp_path / "r.jsonl", 1) == ["connected", *handshakes, "sent"]
 
 
 def http2_server(tls, left, headers=SSE, *, ends):
@@ -145,7 +146,7 @@ def test_http2_is_kept_alive_unless_the_client_leaves(tls, tmp_path, ends):
         listening("proxy", f"https://127.0.0.1:{port}", *options) as proxy,
     ):
         for _ in range(2):
-            with httpx.stream("POST", proxy) as response:
+            with httpx2.stream("POST", proxy) as response:
                 assert (response.read() if ends else next(response.iter_raw())) == BODY
             assert left.wait(0 if ends else 10) != ends
         assert exchange(record, 2).response.http == "HTTP/2"
@@ -158,3 +159,50 @@ def test_a_breach_of_http2_ends_the_exchange_with_its_cause(tls, tmp_path):
         done = run("send", "Hi", "--url", f"https://127.0.0.1:{port}/v1/messages", *options)
     assert done.returncode == 1
     assert "InvalidBodyLength" in exchange(tmp_path / "r.jsonl", 1).end.detail
+
+
+def test_the_timeout_is_for_each_silence_and_not_for_the_whole(upstream, tmp_path):
+    upstream.says(*[piece for at in range(6) for piece in (BODY[at : at + 1], 0.25)], BODY[6:])
+    options = ("--timeout", "1", "--record", tmp_path / "r.jsonl")
+    assert run("send", "Hi", "--url", f"{upstream.url}/v1/messages", *options).returncode == 0
+    assert exchange(tmp_path / "r.jsonl", 1).ended_at > 1
+
+
+def test_the_authorities_in_ssl_cert_file_are_trusted(tls, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    with Upstream(tls) as server:
+        assert run("send", "Hi", "--url", f"{server.url}/v1/messages").returncode == 0
+
+
+def test_bytes_sent_to_an_idle_connection_are_not_the_next_answer():
+    spoke = threading.Event()
+
+    def answer_and_go_on(connection):
+        connection.recv(65536)
+        connection.sendall(b"HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n0\r\n\r\n")
+        time.sleep(0.2)
+        connection.sendall(b"HTTP/1.1 408 Timeout\r\ncontent-length: 0\r\n\r\n")
+        spoke.set()
+        connection.recv(65536)
+
+    with (
+        raw_server(answer_and_go_on) as port,
+        listening("proxy", f"http://127.0.0.1:{port}") as proxy,
+    ):
+        assert httpx2.get(proxy).status_code == 200 and spoke.wait(10)
+        assert httpx2.get(proxy).status_code == 200
+
+
+def test_megabytes_over_tls_reach_a_slow_client_whole_before_a_cut(tls, tmp_path):
+    record, big, got = tmp_path / "r.jsonl", BODY * 4000, []
+    options = ("--cacert", tmp_path / "ca.pem", "--record", record)
+    with Upstream(tls) as server, listening("proxy", server.url, *options) as proxy:
+        server.says(big, CUT)
+        with (
+            pytest.raises(httpx2.RemoteProtocolError),
+            httpx2.stream("POST", proxy, content=big) as response,
+        ):
+            time.sleep(0.5)
+            got += response.iter_raw()
+        assert server.seen[0].body == b"".join(got) == exchange(record, 1).body() == big
+        assert exchange(record, 1).end.how == "cut"

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 
 import inspector
@@ -90,8 +90,8 @@ def test_a_stall_holds_the_rest_back():
     with listening("serve", RECORDINGS / "text.jsonl", "--speed", "0", "--stall-after", "3") as url:
         got = []
         with (
-            pytest.raises(httpx.ReadTimeout),
-            httpx.stream("POST", f"{url}/v1/messages", timeout=1) as response,
+            pytest.raises(httpx2.ReadTimeout),
+            httpx2.stream("POST", f"{url}/v1/messages", timeout=1) as response,
         ):
             got += response.iter_raw()
     assert b"".join(got).count(b"data:") == 3
@@ -114,9 +114,9 @@ def test_the_exchange_is_picked_by_its_request_or_else_in_order(tmp_path):
     made = [exchange("a", b"first"), exchange("b", gzip.compress(b"second"), encoded=True)]
     (path := tmp_path / "r.jsonl").write_bytes(b"".join(encode_recording(made, "scripted", None)))
     with listening("serve", path, "--speed", "0") as url:
-        answers = [httpx.post(f"{url}/v1/messages", json={"n": 1, "q": q}) for q in "??bb"]
-        missing = httpx.get(f"{url}/v1/models")
-        foreign = httpx.post(f"{url}/v1/messages", headers={"host": "rebound.example"})
+        answers = [httpx2.post(f"{url}/v1/messages", json={"n": 1, "q": q}) for q in "??bb"]
+        missing = httpx2.get(f"{url}/v1/models")
+        foreign = httpx2.post(f"{url}/v1/messages", headers={"host": "rebound.example"})
     assert [answer.text for answer in answers] == ["first", "second", "second", "second"]
     assert "set-cookie" not in answers[0].headers
     assert (missing.status_code, "On offer: POST /v1/messages" in missing.text) == (404, True)
