@@ -59,7 +59,7 @@ class Palette:
 
         ink, paper = colour("foreground"), colour("background")
         # Colours of the terminal's own cannot be mixed, and without colour none shows.
-        plain = app.no_color or ink.ansi is not None or paper.ansi is not None
+        self.is_plain = plain = app.no_color or ink.ansi is not None or paper.ansi is not None
 
         def faded(share: float) -> Style:
             return Style(dim=True) if plain else Style(color=ink.blend(paper, share).rich_color)

@@ -1,6 +1,7 @@
 """The TUI in a real pseudo-terminal of 120×40."""
 
 import sys
+from itertools import count
 from statistics import median
 
 from tests.bench import inputs
@@ -55,25 +56,28 @@ def memory(folder):
     yield Result("Slowest of 20 keys while they load", max(waits), "limit", 0.1, 1)
 
 
-def key_times(terminal, presses):
-    times = []
-    for keys, text in presses:
-        terminal.settle(0.03)
-        times.append(terminal.time_of(keys, text))
-    return median(times)
-
-
 def keys(folder):
-    with Terminal(EMPTY_APP, environment(folder)) as terminal:
-        terminal.wait_for("ready")
-        floor = key_times(terminal, [("j", f"press {n}.") for n in range(1, 61)])
-    for count in (100, 100_000, MILLION):
-        with Terminal(
-            [INSPECTOR, inputs.recording(folder, count)], environment(folder)
-        ) as terminal:
-            terminal.wait_for(f"event {count}/{count}")
-            terminal.settle(1.5)
-            step = key_times(terminal, [(LEFT, f"event {count - n}/") for n in range(1, 61)])
-            seek = key_times(terminal, [(HOME, "event 1/"), (END, f"event {count}/")] * 15)
-        yield Result(f"Step, key to paint, {count:,} events", step, "empty app", floor, 4)
-        yield Result(f"Seek, key to paint, {count:,} events", seek, "empty app", floor, 4)
+    presses = count(1)
+
+    def beside_the_floor(work, terminal, keys):
+        """In turns, so that a slow moment of the machine hits both."""
+        ours, floor = [], []
+        for key, text in keys:
+            terminal.settle(0.03)
+            floor.append(empty.time_of("j", f"press {next(presses)}."))
+            empty.settle(0.03)
+            ours.append(terminal.time_of(key, text))
+        return Result(work, median(ours), "empty app", median(floor), 4)
+
+    with Terminal(EMPTY_APP, environment(folder)) as empty:
+        empty.wait_for("ready")
+        for events in (100, 100_000, MILLION):
+            command = [INSPECTOR, inputs.recording(folder, events)]
+            with Terminal(command, environment(folder)) as terminal:
+                terminal.wait_for(f"event {events}/{events}")
+                terminal.settle(1.5)
+                steps = [(LEFT, f"event {events - n}/") for n in range(1, 61)]
+                seeks = [(HOME, "event 1/"), (END, f"event {events}/")] * 30
+                for name, each in (("Step", steps), ("Seek", seeks)):
+                    work = f"{name}, key to paint, {events:,} events"
+                    yield beside_the_floor(work, terminal, each)
