@@ -3,7 +3,7 @@ import re
 import subprocess
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from textual import events
 
@@ -227,7 +227,7 @@ def test_no_record_leaves_nothing_however_it_is_stopped(upstream, stop):
 def test_no_record_covers_a_request_that_is_sent_again_from_the_proxy(upstream):
     with Terminal([*INSPECTOR, "proxy", upstream.url, "--no-record", "--port", "0"]) as terminal:
         url = re.search(rb"http://127[\d.:]+", terminal.read(30))[0].decode()
-        httpx.post(f"{url}/v1/messages", json={"stream": True, "model": "m", "messages": []})
+        httpx2.post(f"{url}/v1/messages", json={"stream": True, "model": "m", "messages": []})
         terminal.wait_for("✓ ok")
         terminal.time_of("\r", "event 20/20")
         terminal.time_of("s", '"stream"')
