@@ -7,9 +7,10 @@ delays every event that the proxy passes on.
 import asyncio
 import socket
 import ssl
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import SupportsIndex
+from typing import SupportsIndex, cast
 
 import aiohappyeyeballs
 import httpcore2
@@ -17,6 +18,7 @@ import httpcore2
 # How long one address of a host has before the next is tried beside it (RFC 8305).
 _HEAD_START_SECONDS = 0.25
 _PACKET_BYTES = 1400
+_MOST_UNREAD_BYTES = 256 * 1024
 
 
 class Sockets(httpcore2.AsyncNetworkBackend):
@@ -42,13 +44,24 @@ class Sockets(httpcore2.AsyncNetworkBackend):
 
 
 class _Reader(asyncio.StreamReader):
-    """Holds a reset back until the bytes before it are read. asyncio's own would drop them."""
+    """Loses none of the bytes that came before a cut, where asyncio's own would.
 
-    ended = False
-    unread = 0
-    fault: BaseException | None = None
-    _deadline: float | None = None
-    _alarm: asyncio.TimerHandle | None = None
+    It holds a reset back until they are read. And for a slow consumer it pauses the TCP
+    connection, since a paused TLS layer drops what it holds when the connection ends.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(limit=sys.maxsize)
+        self.ended = False
+        self.unread = 0
+        self._fault: BaseException | None = None
+        self._deadline: float | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._is_holding_back = False
+
+    def set_transport(self, transport: asyncio.BaseTransport) -> None:
+        super().set_transport(transport)
+        self._tcp = cast(asyncio.Transport, transport)
 
     async def read_within(self, seconds: float | None, max_bytes: int) -> bytes:
         """Raises TimeoutError. One timer serves many reads, since setting one delays each."""
@@ -60,14 +73,22 @@ class _Reader(asyncio.StreamReader):
             data = await self.read(max_bytes)
         finally:
             self._deadline = None
-        if not data and self.fault:
-            raise self.fault
+        if not data and self._fault:
+            raise self._fault
         self.unread -= len(data)
+        if self._is_holding_back and not (self.unread or self._tcp.is_closing()):
+            self._is_holding_back = False
+            self._tcp.resume_reading()
         return data
 
     def feed_data(self, data: Iterable[SupportsIndex]) -> None:
         super().feed_data(data := bytes(data))
         self.unread += len(data)
+        if self.unread > _MOST_UNREAD_BYTES and not (
+            self._is_holding_back or self._tcp.is_closing()
+        ):
+            self._is_holding_back = True
+            self._tcp.pause_reading()
 
     def feed_eof(self) -> None:
         self.ended = True
@@ -76,7 +97,7 @@ class _Reader(asyncio.StreamReader):
         super().feed_eof()
 
     def set_exception(self, exc: BaseException) -> None:
-        self.fault = exc
+        self._fault = exc
         self.feed_eof()
 
     def _ring(self) -> None:

@@ -206,3 +206,19 @@ def test_megabytes_over_tls_reach_a_slow_client_whole_before_a_cut(tls, tmp_path
             got += response.iter_raw()
         assert server.seen[0].body == b"".join(got) == exchange(record, 1).body() == big
         assert exchange(record, 1).end.how == "cut"
+
+
+def test_a_consumer_that_does_not_read_holds_the_server_back():
+    async def bytes_accepted(listener):
+        stream = await Sockets().connect_tcp(*listener.getsockname())
+        loop, sent = asyncio.get_running_loop(), 0
+        with listener.accept()[0] as server, suppress(TimeoutError):
+            server.setblocking(False)
+            while sent < 200_000_000:
+                await asyncio.wait_for(loop.sock_sendall(server, bytes(1_000_000)), 0.5)
+                sent += 1_000_000
+        await stream.aclose()
+        return sent
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        assert asyncio.run(bytes_accepted(listener)) < 100_000_000
