@@ -1,6 +1,8 @@
 import os
+import ssl
 
 import pytest
+import trustme
 from hypothesis import settings
 
 from inspector.config import load_config
@@ -34,3 +36,12 @@ def private_environment(tmp_path, tmp_path_factory, monkeypatch):
 def upstream():
     with Upstream() as server:
         yield server
+
+
+@pytest.fixture
+def tls(tmp_path):
+    """A server's context. Its authority is in ca.pem."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    return context

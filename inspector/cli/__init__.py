@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from inspector.cli.telling import tell
 from inspector.errors import InspectorError
-from inspector.text import visible
 
 COMMANDS = (
     *("open", "send", "proxy", "serve", "check", "assemble"),
@@ -46,13 +46,13 @@ class _Commands(click.Group):
             finally:
                 sys.stdout.flush()
         except InspectorError as error:
-            click.echo(f"inspector: {visible(str(error))}", err=True)
+            tell(str(error))
         except OSError as error:
             # Otherwise Python tries the unwritten output again on exit, and complains.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             if isinstance(error, BrokenPipeError):
                 ctx.exit(141)
-            click.echo(f"inspector: {visible(error.strerror or str(error))}", err=True)
+            tell(error.strerror or str(error))
         except KeyboardInterrupt:
             ctx.exit(130)
         raise click.exceptions.Exit(2)

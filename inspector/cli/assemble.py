@@ -1,6 +1,7 @@
 import click
 
 from inspector.cli import common
+from inspector.cli.telling import tell
 
 
 @click.command("assemble")
@@ -26,5 +27,5 @@ def command(
             status = 1
             errors = [finding.text for finding in stream.findings() if finding.severity == "error"]
             cause = f": {errors[0]}" if errors else ""
-            common.tell(f"exchange {stream.number} is {stream.verdict}{cause}")
+            tell(f"exchange {stream.number} is {stream.verdict}{cause}")
     raise click.exceptions.Exit(status)

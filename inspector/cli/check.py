@@ -7,6 +7,7 @@ import click
 
 from inspector.cli import common
 from inspector.cli.diagnostics import Diagnostics
+from inspector.cli.telling import tell
 from inspector.errors import InspectorError, NoStreamError
 from inspector.rules import RULES
 from inspector.stream.report import findings_of, report_on
@@ -73,7 +74,7 @@ def command(
                     verdicts[report.verdict] += 1
         except InspectorError as error:
             is_foreign = not was_named and isinstance(error, NoStreamError)
-            common.tell(f"{'passed over ' * is_foreign}{error}")
+            tell(f"{'passed over ' * is_foreign}{error}")
             status = status if is_foreign else 2
     if verdicts.total() > 1 and not as_json:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())

@@ -16,7 +16,6 @@ from inspector.importers import open_bytes, open_path
 from inspector.recording.source import SLICE_BYTES, Source
 from inspector.stream.loading import load_streams
 from inspector.stream.stream import Stream
-from inspector.text import visible
 from inspector.wire import jsontext
 
 # JSON may hold these as they are, but a terminal would obey them.
@@ -78,10 +77,6 @@ def has_terminal() -> bool:
 def write(text: str, *, end: str = "\n") -> None:
     """As UTF-8, whatever the locale. The caller has made stream text visible."""
     sys.stdout.buffer.write((text + end).encode(errors="backslashreplace"))
-
-
-def tell(text: str) -> None:
-    click.echo(f"inspector: {visible(text)}", err=True)
 
 
 def write_json(value: jsontext.Json, *, indent: int | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from inspector.cli.common import tell
+from inspector.cli.telling import tell
 from inspector.errors import InspectorError
 from inspector.net.capture import Capture
 from inspector.net.http import Settings

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import click
 
-from inspector.cli import common
+from inspector.cli.telling import tell
 
 _POLL_SECONDS = 0.1
 
@@ -21,7 +21,7 @@ class Program:
         try:
             self._child = subprocess.Popen(command, env=environment)
         except OSError as error:
-            common.tell(f"cannot run {command[0]}: {error.strerror}")
+            tell(f"cannot run {command[0]}: {error.strerror}")
             status = 127 if isinstance(error, FileNotFoundError) else 126
             raise click.exceptions.Exit(status) from None
         # The terminal sends Ctrl-C to the command too, and what it means is for the command to say.

@@ -11,6 +11,7 @@ import click
 from inspector.cli import common, live
 from inspector.cli.listening import listening_options, port_for
 from inspector.cli.program import Program
+from inspector.cli.telling import tell
 from inspector.errors import InspectorError
 from inspector.importers import open_path
 from inspector.net import pointing
@@ -69,8 +70,8 @@ def command(
         try:
             url = capture.wait_until_ready()
             variables = pointing.variables_for(providers, upstream, url) | certificate.variables
-            common.tell(f"passing {url} on to {Redactor().url(upstream)}")
-            common.tell(f"follow it live with: inspector {shlex.quote(str(path))}")
+            tell(f"passing {url} on to {Redactor().url(upstream)}")
+            tell(f"follow it live with: inspector {shlex.quote(str(path))}")
             if program:
                 status = Program(program, variables).wait(lambda: live.relay_messages(capture))
                 raise click.exceptions.Exit(status)
@@ -98,7 +99,7 @@ def _log(path: Path, capture: Capture) -> None:
         changed = listing.pump() if listing else None
         for entry in changed or ():
             if not entry.live:
-                common.tell(_line(entry))
+                tell(_line(entry))
         if changed is None:
             live.relay_messages(capture)
             time.sleep(_IDLE_SECONDS)

@@ -25,7 +25,7 @@ def providers_at(upstream: str, environment: Environment, chosen: str | None) ->
     """Whose traffic to send through. Empty if that cannot be told."""
     if chosen:
         return [provider_named(chosen)]
-    candidates = [each for each in all_providers().values() if each.base_variables]
+    candidates = _pointable()
     for suffix in ("", "/v1"):
         if known := [
             each for each in candidates if is_trusted(each, upstream + suffix, environment)
@@ -54,9 +54,9 @@ def variables_for_replay(
     url: str, dialects: Container[Dialect | None] | None = None
 ) -> dict[str, str]:
     """For the SDKs of these dialects; by default for all, so that no request reaches a vendor."""
-    providers = [
-        each
-        for each in all_providers().values()
-        if each.base_variables and (dialects is None or each.dialect in dialects)
-    ]
+    providers = [each for each in _pointable() if dialects is None or each.dialect in dialects]
     return variables_for(providers, url, url)
+
+
+def _pointable() -> list[Provider]:
+    return [each for each in all_providers().values() if each.base_variables]

@@ -183,5 +183,7 @@ def _framed_again(raw: bytes) -> tuple[Framer | None, Frames]:
     """Whole events from the middle of a body. The members of a JSON array have no framing."""
     framer, frames = framer_for(raw) if raw[:1] != b"{" else None, Frames()
     if framer:
-        framer.feed(raw + b"\n\n" * isinstance(framer, SseFramer), frames)
+        framer.feed(raw, frames)
+    if isinstance(framer, SseFramer):
+        framer.feed(b"\n\n", frames)
     return framer, frames

@@ -49,13 +49,17 @@ _GRAVEST_FIRST: tuple[Verdict, ...] = ("broken", "failed", "unfinished", "ok")
 
 class Shelved(Struct):
     path: Path
-    is_saved: bool
     size: int
     modified: float
+    # What a bundled recording shows. The user's own have none.
     about: str = ""
     model: str = ""
     gravest: Entry | None = None
     is_read: bool = False
+
+    @property
+    def is_saved(self) -> bool:
+        return not self.about
 
     def read(self) -> Iterator[bool]:
         """Fill in the model and the gravest exchange, a slice at a time."""
@@ -94,4 +98,4 @@ def rename(path: Path, name: str) -> None:
 def _shelved(path: Path, about: str = "") -> Iterator[Shelved]:
     if path.is_file():
         status = path.stat()
-        yield Shelved(path, not about, status.st_size, status.st_mtime, about)
+        yield Shelved(path, status.st_size, status.st_mtime, about)

@@ -4,7 +4,6 @@ import asyncio
 import select
 import socket
 import socketserver
-import ssl
 import struct
 import threading
 import time
@@ -16,22 +15,12 @@ import h2.events
 import httpcore2
 import httpx2
 import pytest
-import trustme
 
-from inspector.importers import open_path
 from inspector.net.sockets import Sockets
 from tests.support import scripts
-from tests.support.servers import CUT, SSE, Upstream, listening, run, wait_until
+from tests.support.servers import CUT, SSE, Upstream, ended, listening, run
 
 BODY = scripts.weather("anthropic")
-
-
-@pytest.fixture
-def tls(tmp_path):
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    return context
 
 
 @contextmanager
@@ -45,13 +34,8 @@ def raw_server(handle):
             server.shutdown()
 
 
-def exchange(record, number):
-    wait_until(lambda: record.read_bytes().count(b',"end",') >= number)
-    return open_path(record).exchange(number)
-
-
 def marks(record, number):
-    return [name for _, name in exchange(record, number).marks]
+    return [name for _, name in ended(record, number).marks]
 
 
 def test_a_connection_is_used_again_until_the_server_closes_it(tmp_path):
@@ -95,7 +79,7 @@ def test_a_server_that_takes_no_request_times_out(tmp_path):
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}/v1/messages"
         options = ("--body", tmp_path / "big.json", "--record", tmp_path / "r.jsonl")
         run("send", "--url", url, "--timeout", "0.5", *options)
-    assert exchange(tmp_path / "r.jsonl", 1).end.how == "timeout"
+    assert ended(tmp_path / "r.jsonl", 1).end.how == "timeout"
     assert marks(tmp_path / "r.jsonl", 1) == ["connected"]
 
 
@@ -114,7 +98,7 @@ def test_tls_goes_through_a_tunnel(tls, tmp_path, monkeypatch, scheme):
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         options = ("--cacert", tmp_path / "ca.pem", "--record", tmp_path / "r.jsonl")
         assert run("send", "Hi", "--url", f"{server.url}/v1/messages", *options).returncode == 0
-    assert exchange(tmp_path / "r.jsonl", 1).body() == BODY
+    assert ended(tmp_path / "r.jsonl", 1).body() == BODY
     handshakes = ["tls"] * (1 + (scheme == "https"))
     assert marks(tmp_path / "r.jsonl", 1) == ["connected", *handshakes, "sent"]
 
@@ -149,7 +133,7 @@ def test_http2_is_kept_alive_unless_the_client_leaves(tls, tmp_path, ends):
             with httpx2.stream("POST", proxy) as response:
                 assert (response.read() if ends else next(response.iter_raw())) == BODY
             assert left.wait(0 if ends else 10) != ends
-        assert exchange(record, 2).response.http == "HTTP/2"
+        assert ended(record, 2).response.http == "HTTP/2"
         assert ("tls" in marks(record, 2)) != ends
 
 
@@ -158,14 +142,14 @@ def test_a_breach_of_http2_ends_the_exchange_with_its_cause(tls, tmp_path):
     with http2_server(tls, threading.Event(), SSE | {"content-length": "1"}, ends=True) as port:
         done = run("send", "Hi", "--url", f"https://127.0.0.1:{port}/v1/messages", *options)
     assert done.returncode == 1
-    assert "InvalidBodyLength" in exchange(tmp_path / "r.jsonl", 1).end.detail
+    assert "InvalidBodyLength" in ended(tmp_path / "r.jsonl", 1).end.detail
 
 
 def test_the_timeout_is_for_each_silence_and_not_for_the_whole(upstream, tmp_path):
     upstream.says(*[piece for at in range(6) for piece in (BODY[at : at + 1], 0.25)], BODY[6:])
     options = ("--timeout", "1", "--record", tmp_path / "r.jsonl")
     assert run("send", "Hi", "--url", f"{upstream.url}/v1/messages", *options).returncode == 0
-    assert exchange(tmp_path / "r.jsonl", 1).ended_at > 1
+    assert ended(tmp_path / "r.jsonl", 1).ended_at > 1
 
 
 def test_the_authorities_in_ssl_cert_file_are_trusted(tls, tmp_path, monkeypatch):
@@ -204,8 +188,8 @@ def test_megabytes_over_tls_reach_a_slow_client_whole_before_a_cut(tls, tmp_path
         ):
             time.sleep(0.5)
             got += response.iter_raw()
-        assert server.seen[0].body == b"".join(got) == exchange(record, 1).body() == big
-        assert exchange(record, 1).end.how == "cut"
+        assert server.seen[0].body == b"".join(got) == ended(record, 1).body() == big
+        assert ended(record, 1).end.how == "cut"
 
 
 def test_a_consumer_that_does_not_read_holds_the_server_back():

@@ -11,7 +11,7 @@ from inspector.errors import InspectorError
 from inspector.importers import open_path
 from inspector.net import pointing
 from tests.support import scripts, sdks
-from tests.support.servers import CUT, HANG, KEY, SSE, listening, run, wait_until
+from tests.support.servers import CUT, HANG, KEY, SSE, ended, listening, run, wait_until
 from tests.support.streams import ROOT
 
 BODY = scripts.weather("anthropic")
@@ -26,11 +26,6 @@ def record(tmp_path):
 def proxy(upstream, record):
     with listening("proxy", upstream.url, "--record", record) as url:
         yield url
-
-
-def ended(record, number=1):
-    wait_until(lambda: open_path(record).exchange(number).end)
-    return open_path(record).exchange(number)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,9 @@ import gzip
 import json
 import signal
 import socket
-import ssl
 import subprocess
 
 import pytest
-import trustme
 
 import inspector
 from inspector.errors import InspectorError
@@ -83,11 +81,8 @@ def test_each_failure_names_its_cause_and_the_next_step(upstream, record):
     assert "asks to wait 12 s" in " ".join(send(upstream, record).err.split())
 
 
-def test_tls_is_checked_unless_told_otherwise(tmp_path):
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    with Upstream(context) as server:
+def test_tls_is_checked_unless_told_otherwise(tls, tmp_path):
+    with Upstream(tls) as server:
         assert "--cacert" in send(server, tmp_path / "1").err
         assert (
             send(server, tmp_path / "2", "--cacert", tmp_path / "ca.pem", "--http2").returncode == 0

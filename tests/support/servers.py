@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from inspector.importers import open_path
 from tests.support import scripts
 
 INSPECTOR = [sys.executable, "-m", "inspector"]
@@ -123,3 +124,8 @@ def wait_until(condition, timeout=30):
     while not condition():
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
+
+
+def ended(record, number=1):
+    wait_until(lambda: open_path(record).exchange(number).end)
+    return open_path(record).exchange(number)

@@ -48,11 +48,7 @@ def header(view: View, name: str, exchanges: int, width: int) -> list[Row]:
     if response:
         left.append((f" {response.status}", "ok" if response.succeeded else "error"))
     left.append(("  " + " · ".join(filter(None, (stream.dialect.name, stream.model))), "muted"))
-    rules = {finding.rule.name for finding in view.findings}
-    origin: str = (
-        "replayed" if "replayed" in rules and stream.origin != "scripted" else stream.origin
-    )
-    origin = "anonymized" if "anonymized" in rules and origin != "scripted" else origin
+    origin = _origin(view)
     right: list[Span] = [
         (f" {origin}  ", "muted" if origin in ("captured", "imported") else "accent")
     ]
@@ -60,6 +56,13 @@ def header(view: View, name: str, exchanges: int, width: int) -> list[Row]:
     counts = Counter(finding.severity for finding in view.findings)
     right += [(f"  {SEVERITY_SIGNS[s]} {counts[s]}", s) for s in ("error", "warning") if counts[s]]
     return [spread(left, [*right, (" ", "")], width, "bar")]
+
+
+def _origin(view: View) -> str:
+    """What was done to a recording says more than where it came from, unless it is scripted."""
+    rules = {finding.rule.name for finding in view.findings}
+    done = [name for name in ("anonymized", "replayed") if name in rules]
+    return done[0] if done and view.stream.origin != "scripted" else view.stream.origin
 
 
 def hint(view: View, width: int, height: int) -> list[Row]:

@@ -41,8 +41,8 @@ class UsagePane(Pane):
         # Up to the last event, a moment that was measured may simply not have come yet.
         pending = "–" if stream.moments and stream.began is not None and is_early else "unknown"
 
-        def moment(name: str, time: float | None) -> Fact:
-            return name, pending if time is None else duration(time)
+        def moment(name: str, time: float | None, absent: str = pending) -> Fact:
+            return name, absent if time is None else duration(time)
 
         first = [moment("TTFT", timing.first_token), moment("first text", timing.first_text)]
         space = [Row()] * (self.lines >= _ROOM_FOR_SPACE)
@@ -54,9 +54,9 @@ class UsagePane(Pane):
             found += [*space, *_waterfall(stream, cursor, timing, width), *space]
             found += _gaps(gaps_of(stream, cursor), width)
         # These come before any event, so only a live stream can still be waiting for them.
-        early = moment if not (stream.closed or self.view.count) else _measured
-        facts = [_measured("connect", timing.connect), early("headers", timing.headers)]
-        facts.append(early("first byte", timing.first_byte))
+        early = "unknown" if stream.closed or self.view.count else pending
+        facts = [("connect", duration(timing.connect)), moment("headers", timing.headers, early)]
+        facts.append(moment("first byte", timing.first_byte, early))
         facts.append(("tokens/s", "unknown" if rate is None else f"{rate:,.0f}"))
         if is_timed or stream.moments:
             found += space + _flowed(facts, width)
@@ -80,10 +80,6 @@ class UsagePane(Pane):
             facts.append(("stop", stops[known - 1].reason))
         cost = self._prices.cost(stream.assembly.model_at(cursor) or stream.requested_model, usage)
         return [*facts, ("cost", "≈" * (cost is not None) + dollars(cost))]
-
-
-def _measured(name: str, time: float | None) -> Fact:
-    return name, duration(time)
 
 
 def _flowed(facts: list[Fact], width: int) -> list[Row]:

@@ -59,7 +59,8 @@ class HomeScreen(BaseScreen):
         return [("↑↓", "choose"), ("enter", "open"), *of_saved]
 
     def on_table_highlighted(self) -> None:
-        self._paint()
+        self._title.redraw()
+        self._keys.redraw()
 
     def on_screen_resume(self) -> None:
         self._restock()
