@@ -1,7 +1,8 @@
 """Starting the UI on its first screen. Each screen is imported only if it is that one."""
 
+import asyncio
 import gc
-import os
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from inspector.config import load_config
-from inspector.errors import InspectorError
 from inspector.importers import open_path
 from inspector.recording.records import Request
 from inspector.recording.source import Source
@@ -18,6 +18,7 @@ from inspector.stream.stream import Stream
 from inspector.tui.app import InspectorApp
 from inspector.tui.screens.opening import screen_for
 from inspector.tui.session import Session
+from inspector.tui.terminal import outlast_the_terminal, read_keys_from_the_terminal
 
 if TYPE_CHECKING:
     from inspector.lessons.lesson import Lesson
@@ -44,8 +45,6 @@ def pipe(path: Path, capture: "Capture", dialect: str | None) -> None:
 def send(
     request: Request | None, provider: str, settings: "Settings", path: Path, dialect: str | None
 ) -> None:
-    import asyncio
-
     session = Session(None, path, dialect)
     session.settings = settings
     if request is None:
@@ -79,7 +78,8 @@ def learn(lesson: "Lesson | None") -> None:
 
 def _run(first: Callable[[], Screen[None]], capturing: Session | None = None) -> None:
     if not sys.stdin.isatty():
-        _read_keys_from_the_terminal()
+        read_keys_from_the_terminal()
+    outlast_the_terminal()
     app = InspectorApp(first, load_config())
     if capturing:
         app.call_later(app.watch_capture, capturing)
@@ -88,15 +88,28 @@ def _run(first: Callable[[], Screen[None]], capturing: Session | None = None) ->
     # A collection holds the UI up for as long as its generation is large, so the young ones are
     # kept small, and the full one rare.
     gc.set_threshold(30_000, 1, 100)
-    app.run()
+    if stopped_by := _run_until_stopped(app):
+        raise SystemExit(128 + stopped_by)
     if app.return_code:
         raise SystemExit(2)
 
 
-def _read_keys_from_the_terminal() -> None:
-    try:
-        terminal = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
-    except OSError:
-        raise InspectorError("there is no terminal to read keys from") from None
-    os.dup2(terminal, sys.stdin.fileno())
-    os.close(terminal)
+def _run_until_stopped(app: InspectorApp) -> int | None:
+    """Returns the signal that stopped it. An exception from a handler could hang its shutdown."""
+    stopped_by = None
+
+    def stop(number: int) -> None:
+        nonlocal stopped_by
+        stopped_by = number
+        app.exit()
+
+    handlers = {each: signal.getsignal(each) for each in (signal.SIGTERM, signal.SIGHUP)}
+    with asyncio.Runner() as runner:
+        for number, handler in handlers.items():
+            if handler is not signal.SIG_IGN:
+                runner.get_loop().add_signal_handler(number, stop, number)
+        runner.run(app.run_async())
+    # A closing terminal may signal twice, and the cleaning up is still to come.
+    for number, handler in handlers.items():
+        signal.signal(number, signal.SIG_IGN if stopped_by else handler)
+    return stopped_by

@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import httpx2
@@ -266,3 +267,18 @@ async def test_comparing_with_another_file_and_with_a_missing_one():
         await pilot.press("escape")
         await shows(pilot, "1 Wire")
         assert panes.focused is panes.events
+
+
+def test_it_can_stop_after_drawing_on_a_terminal_that_is_gone(upstream):
+    pings = [scripts.frame("anthropic", scripts.typed("ping")), 0.05] * 200
+    upstream.says(BODY[: BODY.index(b"event: content_block_stop")], *pings, HANG)
+    command = [*INSPECTOR, "send", "Hi", "--url", f"{upstream.url}/v1/messages", "--no-record"]
+    # With the signal ignored, it is sure to draw after the hang-up.
+    with Terminal(["sh", "-c", 'trap "" HUP; exec "$@"', "-", *command]) as terminal:
+        terminal.wait_for("They want")
+        terminal.hang_up()
+        with suppress(subprocess.TimeoutExpired):
+            terminal.process.wait(5)
+        terminal.process.terminate()
+        terminal.process.wait(10)
+    assert not list(Path(os.environ["TMPDIR"]).iterdir())
